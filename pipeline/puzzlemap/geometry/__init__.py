@@ -1,0 +1,1 @@
+"""Boards, grids, welding, dissolves, boundary walks and sheets."""

@@ -1,0 +1,1 @@
+"""Permutations, cycle notation, orbits and group orders."""

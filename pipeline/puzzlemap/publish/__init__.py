@@ -1,0 +1,1 @@
+"""Publishers: a Result goes in, files come out. They know no puzzles."""

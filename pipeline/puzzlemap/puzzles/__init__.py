@@ -1,0 +1,1 @@
+"""The kinds of puzzle: each a spec, a solver and its layers."""

@@ -1,0 +1,1 @@
+"""What the kinds share: the base and board specs, and answers laid out by orbit."""

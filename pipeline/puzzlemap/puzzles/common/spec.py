@@ -1,0 +1,81 @@
+"""The keys that every puzzle takes, and what a kind must provide."""
+
+from abc import abstractmethod
+from typing import Annotated, ClassVar, Protocol, Self
+
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
+
+from puzzlemap import limits
+from puzzlemap.options import PageOptions, Section, SiteOptions, TemplateOptions, WorksheetOptions, invalid
+from puzzlemap.read.inputs import Inputs
+from puzzlemap.result import Result
+from puzzlemap.search.work import Work
+
+_YES_OR_NO = TypeAdapter(bool)
+
+
+def _switch(value: object) -> object:
+    """Let `true` stand for a section's defaults, and `false` for leaving it out."""
+    try:
+        return {} if _YES_OR_NO.validate_python(value) else None
+    except ValidationError:
+        return value
+
+
+class Puzzle(Protocol):
+    """A puzzle whose files are read and whose keys are checked against them."""
+
+    def describe(self) -> str:
+        """Say in one line what a run would do."""
+
+    def solve(self, work: Work) -> Result:
+        """Search, check the answers and lay them out.
+
+        The summary needs `complete`, `drawn` and the kind's own keys. The runner adds `schema` and `kind`, the
+        user's title and credit, the print options, and the notices of `Inputs`.
+        """
+
+
+class PuzzleSpec(Section):
+    """The keys of one puzzle."""
+
+    refused: ClassVar[dict[str, str]] = {}
+    """The common keys that make no sense for this kind, each with the reason."""
+
+    kind: str
+    """The kind of puzzle."""
+    title: Annotated[str, Field(max_length=300)] | None = None
+    """The heading of every page."""
+    credit: Annotated[str, Field(max_length=300)] | None = None
+    """A line at the foot of every page that credits the puzzle."""
+    draw: Annotated[int, Field(ge=0, le=limits.DRAW)] = 5000
+    """The most answers that become features; 0 counts only."""
+    stop_after: Annotated[int, Field(ge=1, le=2**62)] | None = None
+    """Stop at this many answers."""
+    time_limit: Annotated[float, Field(gt=0)] | None = None
+    """Stop searching after this many seconds."""
+    offset: bool = True
+    """false leaves the answers in place, in the input layer's own coordinates."""
+    page: PageOptions = PageOptions()
+    """How the maps are printed."""
+    worksheet: Annotated[
+        WorksheetOptions | None, BeforeValidator(_switch, json_schema_input_type=WorksheetOptions | bool)
+    ] = None
+    """Also write a question to hand out, with its answer key."""
+    template: Annotated[
+        TemplateOptions | None, BeforeValidator(_switch, json_schema_input_type=TemplateOptions | bool)
+    ] = None
+    """Also write the board and pieces at true size, to cut out."""
+    site: SiteOptions | None = None
+    """Also write the board and one answer at a place on Earth."""
+
+    @model_validator(mode="after")
+    def _no_refused_key(self) -> Self:
+        for key, reason in self.refused.items():
+            if getattr(self, key) != type(self).model_fields[key].default:
+                raise invalid(f'a {self.kind} puzzle takes no "{key}": {reason}. Remove the key.', key)
+        return self
+
+    @abstractmethod
+    def load(self, inputs: Inputs) -> Puzzle:
+        """Read the files and check everything that can be checked without searching. Imports no Numba."""

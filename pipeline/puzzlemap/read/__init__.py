@@ -1,0 +1,1 @@
+"""Readers of what users bring: layers, tables and pictures."""

@@ -1,0 +1,193 @@
+"""What a kind of puzzle hands to the publishers: layers, their styles, and pages of kind-neutral blocks.
+
+Lengths in a style are millimetres on paper. Geometry in a block is in sheet units, with y up.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from puzzlemap.options import PageOptions, SiteOptions, TemplateOptions, WorksheetOptions
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+    from pandas import DataFrame
+    from shapely import Geometry
+
+INK = "#22252a"
+HAIRLINE = "#b9bec6"
+FAINT = "#f3f4f6"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Style:
+    """The look of a layer, in QGIS and on paper alike."""
+
+    fill: str | None = None
+    """Of polygons and point markers, as #rrggbb. None leaves polygons hollow, and shows only a point's label."""
+    stroke: str | None = INK
+    width: float = 0.25
+    dashed: bool = False
+    arrow: bool = False
+    """Lines end in an arrowhead."""
+    size: float = 1.5
+    """The diameter of a point marker."""
+    color_by: str | None = None
+    """The column whose value, as text, chooses the fill (or a line's stroke)."""
+    categories: Sequence[str] = ()
+    """Every value of that column, in legend order. A category keeps its color wherever this list is the same."""
+    colors: Mapping[str, str] = field(default_factory=dict)
+    """Customary colors of categories. `page.colors` comes first; then these, a color's own name, the palette."""
+    ramp: bool = False
+    """The categories are ordered, and take their colors from a ramp."""
+    legend: str | None = None
+    """How a category reads in the legend, such as "{} sides". None keeps it out of the printed legend."""
+    label: str | None = None
+    """The column to write on each feature. In a polygon it shrinks to fit, or is left out."""
+    label_pt: float = 9
+    visible: bool = True
+    """Whether the layer is ticked when the QGIS project opens."""
+    time: str | None = None
+    """A UTC datetime column, one second a step, for QGIS's Temporal Controller."""
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Features of one geometry type, and the style to draw them in. Lists of overlays run bottom to top."""
+
+    features: GeoDataFrame
+    style: Style
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph, wrapped to the page. A `lead` states the result; `mono` keeps its lines and spaces."""
+
+    text: str
+    role: Literal["lead", "heading", "body", "note", "mono"] = "body"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows under their column names. Integers get thousands separators; a long table runs on over pages."""
+
+    rows: DataFrame
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Map:
+    """One drawing, as large as fits the page's width and `height`, a share of the page's height."""
+
+    overlays: Sequence[Overlay]
+    caption: str = ""
+    height: float = 0.4
+
+
+@dataclass(frozen=True)
+class Row:
+    """Frames that start on a new line and wrap if they must. `label` stands in the margin."""
+
+    frames: Sequence[int]
+    label: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    """Small multiples at one scale, running on over pages until `page.max_pages` cuts them short.
+
+    Each frame shows the `backdrop`, then the features of `overlays` with its number in their column `frame`,
+    moved back by their `dx`, `dy` where they have those. Without a backdrop, each frame is centred on its features.
+    """
+
+    rows: Sequence[Row]
+    overlays: Sequence[Overlay] = ()
+    backdrop: Sequence[Overlay] = ()
+    captions: Mapping[int, str] = field(default_factory=dict)
+    """Text under a frame, by its number."""
+    heading: str = ""
+    """Stands above the first row, and again on each further page."""
+    frame_mm: float = 25
+    """The least readable length of a frame's longer side. Few frames are drawn larger."""
+    noun: str = "answers"
+    """What the frames are, for "40 of 1,049 answers are shown"."""
+
+
+Block = Text | Table | Map | Grid
+
+
+@dataclass(frozen=True)
+class Page:
+    """Blocks that start on a fresh sheet of paper, and flow over as many as they need."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A worksheet. Its title and `blocks` hold no answer, and no words that the user could not replace."""
+
+    text: str
+    blocks: Sequence[Block]
+    key: Sequence[Block]
+    answer_line: bool = False
+    """The answer is a number or a list of moves, which needs a line to write it on."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing to cut out along its `outline`. `marks` are printed in their styles, and engraved by a laser."""
+
+    outline: Geometry
+    marks: Sequence[Overlay] = ()
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """Parts at one scale, each anywhere: the template packs them. `edge` is the length that `edge_mm` sets."""
+
+    parts: Sequence[Part]
+    edge: float
+
+
+@dataclass(frozen=True)
+class InPlace:
+    """The cells of the board (with a column `cell`) and one answer on them, by layer name, in sheet units."""
+
+    board: Overlay
+    answer: Mapping[str, Overlay]
+
+
+@dataclass(kw_only=True, repr=False)
+class Result:
+    """A solved puzzle. Public: `name`, `title`, `summary`, `layers`, `tables`, `files` and `notices`."""
+
+    summary: dict[str, Any]
+    layers: dict[str, GeoDataFrame]
+    """Bottom to top. `frames` has `frame` (from 1) and `caption`, and is the atlas's coverage."""
+    styles: dict[str, Style]
+    tables: dict[str, DataFrame] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    name: str = "puzzle"
+    title: str = ""
+    credit: str = ""
+    headline: str = ""
+    """One sentence that states the result, for the terminal and the gallery."""
+    pages: Sequence[Page] = ()
+    preview: Map | Grid | None = None
+    """The one picture that shows the result best. Default: the first map or grid of the pages."""
+    view: tuple[float, float, float, float] | None = None
+    """The bounds that QGIS opens on. Default: the first frames, few enough to read."""
+    question: Question | None = None
+    cutting: Cutting | None = None
+    in_place: InPlace | None = None
+    page: PageOptions = field(default_factory=PageOptions)
+    worksheet: WorksheetOptions | None = None
+    template: TemplateOptions | None = None
+    site: SiteOptions | None = None
+
+    def __repr__(self) -> str:
+        return f"<Result {self.name}: {self.headline}>"

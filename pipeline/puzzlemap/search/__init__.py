@@ -1,0 +1,1 @@
+"""Numba kernels on integer arrays, and the work units that run them."""
