@@ -1,0 +1,1 @@
+"""Colored slots and moves that permute them: spaces, scrambles and solutions."""

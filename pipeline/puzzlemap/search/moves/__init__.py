@@ -1,0 +1,1 @@
+"""Kernels that search the positions of a puzzle with moves."""
