@@ -1,0 +1,210 @@
+"""The order of a permutation group that is too large to list, and whether it holds a given permutation.
+
+A stabiliser chain (Sims) fixes base points one after another. Each level knows the orbit of its point under the
+elements that fix the earlier points, and for each point of that orbit one element that takes it back to the base
+point. The group's order is the product of the orbits' lengths.
+
+The chain is grown from batches of random elements, a whole batch in each NumPy call. It only ever holds elements of
+the group, so it can be too small but never too large. While it is too small, the elements that fail to enlarge it
+lie in a proper subgroup, so a uniformly random one succeeds at least half the time. Growth ends when `SURE` elements
+in a row have failed: a chance of 2^-SURE for an unfinished chain, taking product replacement as uniform.
+Symmetric and alternating groups are recognised by Jordan's theorem instead, which is a proof and needs no tables.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import factorial, isqrt, prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from puzzlemap.limits import require_at_most
+
+Ints = NDArray[np.integer[Any]]
+
+BATCH = 64
+SURE = 128
+MIXING_ROUNDS = 80
+TABLE_ENTRIES = 200_000_000
+
+
+class Chain:
+    """The group that the rows of `generators` make, where p[i] is where i goes. The same input gives the same chain.
+
+    The base starts with the points of `base`, even those that nothing moves. A group whose tables would pass
+    `TABLE_ENTRIES` raises a LimitError.
+    """
+
+    def __init__(self, generators: ArrayLike, *, base: Sequence[int] = (), seed: int = 0) -> None:
+        given = np.asarray(generators)
+        self.degree: int = given.shape[1]
+        self._identity = np.arange(self.degree, dtype=np.min_scalar_type(self.degree))
+        given = given.astype(self._identity.dtype)
+        self._prefix = [int(point) for point in dict.fromkeys(base)]
+        self._moved = np.flatnonzero((given != self._identity).any(axis=0))
+        self._levels: list[_Level] = []
+        self._entries = 0
+        batches = _random_batches(given, self._identity, np.random.default_rng(seed))
+        self._giant = _is_giant(next(batches), self._moved)
+        self._has_odd = self._giant and any(is_odd(generator) for generator in given)
+        if not self._giant:
+            self._levels = [_Level(point, self._identity) for point in self._prefix]
+            failures = 0
+            while failures < SURE:
+                failures = 0 if self._grow(next(batches)) else failures + BATCH
+                if failures >= SURE and self._grow(given):
+                    failures = 0
+
+    @property
+    def base(self) -> list[int]:
+        """Points that only the identity fixes all of."""
+        return [point for point, _ in self._steps()]
+
+    @property
+    def orbits(self) -> list[Ints]:
+        """For each base point, where the elements that fix the earlier ones can take it, in rising order."""
+        return [orbit for _, orbit in self._steps()]
+
+    @property
+    def order(self) -> int:
+        if self._giant:
+            return factorial(len(self._moved)) // (1 if self._has_odd else 2)
+        return self.stabiliser_order(0)
+
+    def stabiliser_order(self, points: int) -> int:
+        """Return how many elements fix the first `points` base points."""
+        return prod(len(orbit) for level, (_, orbit) in enumerate(self._steps()) if level >= points)
+
+    def __contains__(self, permutation: ArrayLike) -> bool:
+        return bool(self.contains(np.asarray(permutation)[None])[0])
+
+    def contains(self, permutations: ArrayLike) -> NDArray[np.bool_]:
+        """Say of each row whether it is in the group."""
+        rest = np.asarray(permutations).astype(self._identity.dtype)
+        if self._giant:
+            inside = np.delete(rest == self._identity, self._moved, axis=1).all(axis=1)
+            return np.array(inside & [self._has_odd or not is_odd(row) for row in rest], dtype=bool)
+        for level in self._levels:
+            rest = level.sift(rest)
+        return np.asarray((rest == self._identity).all(axis=1))
+
+    def random(self, rng: np.random.Generator) -> Ints:
+        """Return an element, each as likely as any other."""
+        element = np.arange(self.degree)
+        if self._giant:
+            element[self._moved] = rng.permutation(self._moved)
+            if not self._has_odd and is_odd(element):
+                element[self._moved[:2]] = element[self._moved[1::-1]]
+        for level in self._levels:
+            element[:] = level.back[rng.integers(len(level.back))][element]
+        return element
+
+    def _steps(self) -> Iterator[tuple[int, Ints]]:
+        for level in self._levels:
+            yield level.point, np.flatnonzero(level.row >= 0)
+        if self._giant:
+            free, pinned = self._moved, 1 if self._has_odd else 2
+            for point in dict.fromkeys([*self._prefix, *self._moved.tolist()]):
+                if len(free) > pinned and point in free:
+                    yield point, free
+                    free = free[free != point]
+                elif point in self._prefix:
+                    yield point, np.array([point])
+
+    def _grow(self, batch: Ints) -> bool:
+        """Enlarge the chain until it holds every row of `batch`, and say whether it had to."""
+        before, depth = self._entries, 0
+        while True:
+            if depth == len(self._levels):
+                moved = np.flatnonzero((batch != self._identity).any(axis=0))
+                if not len(moved):
+                    return self._entries > before
+                self._levels.append(_Level(int(moved[0]), self._identity))
+            level = self._levels[depth]
+            while (leading_in := level.leading_in(batch)) is not None:
+                element, points = leading_in
+                self._entries += len(points) * self.degree
+                require_at_most(self._entries, TABLE_ENTRIES, "entries in the group's tables", "Use a smaller puzzle.")
+                level.extend(element, points)
+            batch = level.sift(batch)
+            depth += 1
+
+
+class _Level:
+    """`back[row[p]]` takes p to `point`; `row[p]` is -1 outside the orbit."""
+
+    def __init__(self, point: int, identity: Ints) -> None:
+        self.point = point
+        self.back = identity[None]
+        self.row = np.full(len(identity), -1, dtype=np.int32)
+        self.row[point] = 0
+
+    def leading_in(self, batch: Ints) -> tuple[Ints, Ints] | None:
+        """Return an element that takes points from outside the orbit into it, and those points."""
+        inside = self.row >= 0
+        escapes = (~inside.take(batch[:, inside])).sum(axis=1)
+        if not escapes.any():
+            return None
+        element = batch[escapes.argmax()]
+        return element, np.flatnonzero(inside[element] & ~inside)
+
+    def extend(self, element: Ints, points: Ints) -> None:
+        found = self.back[self.row[element[points]]].take(element, axis=1)
+        self.row[points] = len(self.back) + np.arange(len(points))
+        self.back = np.concatenate([self.back, found])
+
+    def sift(self, batch: Ints) -> Ints:
+        """Make each element fix the base point. One that takes it out of the orbit stays as it is."""
+        rows = np.maximum(self.row[batch[:, self.point]], 0)
+        return _products(self.back, rows, batch)
+
+
+def _products(table: Ints, rows: Ints, right: Ints) -> Ints:
+    """Return table[rows[k]] after right[k], for every k."""
+    return table.take(right + (rows.astype(np.intp) * table.shape[1])[:, None])
+
+
+def _random_batches(generators: Ints, identity: Ints, rng: np.random.Generator) -> Iterator[Ints]:
+    """Product replacement with accumulators: in each round a random half of the pool is multiplied by the other."""
+    pool = np.tile(identity, (2 * max(BATCH, len(generators)), 1))
+    if len(generators):
+        pool[:] = generators[np.arange(len(pool)) % len(generators)]
+    batch, rounds = pool[:BATCH].copy(), MIXING_ROUNDS
+    while True:
+        for _ in range(rounds):
+            changed, factors = rng.permutation(len(pool)).reshape(2, -1)
+            pool[changed] = _products(pool, factors, pool[changed])
+            batch = _products(pool, changed[:BATCH], batch)
+        yield batch
+        rounds = MIXING_ROUNDS // 8
+
+
+def _cycle_leaders(permutation: Ints) -> Ints:
+    """Return the least point of each point's cycle."""
+    leaders = np.arange(len(permutation))
+    for _ in range(len(permutation).bit_length()):
+        leaders = np.minimum(leaders, leaders[permutation])
+        permutation = permutation[permutation]
+    return leaders
+
+
+def is_odd(permutation: Ints) -> bool:
+    """Say whether it takes an odd number of swaps."""
+    return bool(np.count_nonzero(_cycle_leaders(permutation) != np.arange(len(permutation))) % 2)
+
+
+def _is_giant(elements: Ints, moved: Ints) -> bool:
+    """Prove, if these elements can, that their group holds every even permutation of the n points `moved`.
+
+    By Jordan's theorem it does if it is transitive and has a cycle of prime length p, with n/2 < p < n - 2.
+    """
+    n = len(moved)
+    if n < 8:
+        return False
+    reached = moved[:1]
+    while len(wider := np.union1d(reached, elements[:, reached])) > len(reached):
+        reached = wider
+    if len(reached) < n:
+        return False
+    longest = (int(np.bincount(_cycle_leaders(element)).max()) for element in elements)
+    return any(n / 2 < p < n - 2 and all(p % d for d in range(2, isqrt(p) + 1)) for p in longest)
