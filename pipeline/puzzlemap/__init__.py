@@ -7,7 +7,7 @@ from puzzlemap.errors import CheckError, InputError, LimitError, OutputError, Pu
 
 if TYPE_CHECKING:
     from puzzlemap.result import Result
-    from puzzlemap.runner import plot, run, solve, write
+    from puzzlemap.runner.api import plot, run, solve, write
 
 __version__ = "0.1.0"
 __all__ = [
@@ -28,4 +28,4 @@ def __getattr__(name: str) -> object:
     # Imported on first use, so that `puzzlemap --help` does not wait for the GIS stack.
     if name not in __all__:
         raise AttributeError(f"module 'puzzlemap' has no attribute {name!r}")
-    return getattr(import_module("puzzlemap.result" if name == "Result" else "puzzlemap.runner"), name)
+    return getattr(import_module("puzzlemap.result" if name == "Result" else "puzzlemap.runner.api"), name)

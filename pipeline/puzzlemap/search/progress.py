@@ -18,3 +18,6 @@ class Progress:
 
     def compiling(self) -> None:
         """Called whenever a kernel has to be compiled."""
+
+    def starting(self, name: str) -> None:
+        """Called before the searches of the puzzle with this name."""

@@ -1,0 +1,83 @@
+"""The `puzzlemap` command. Each command imports what it needs, so that `--help` answers at once."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from puzzlemap import __version__
+from puzzlemap.cli.ending import ending, exit_status
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+ConfigPath = Annotated[Path, typer.Argument(metavar="[CONFIG]", help="The config. Paths in it are relative to it.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"puzzlemap {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _puzzlemap(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Solve geometric puzzles, and map the answers for QGIS and for paper."""
+
+
+@app.command()
+def run(
+    config: ConfigPath = Path("config.yaml"),
+    only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Run just this puzzle. Repeatable.")] = None,
+    output: Annotated[Path | None, typer.Option(metavar="DIR", help="Write here, not where the config says.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Threads to search on. Default: all cores.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Start afresh, even if nothing has changed.")] = False,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Search on a Dask cluster.")] = None,
+) -> None:
+    """Solve the puzzles of a config and write their outputs."""
+    with ending():
+        from puzzlemap.cli import terminal
+        from puzzlemap.config.model import read_config
+        from puzzlemap.runner.batch import Batch
+
+        batch = Batch(
+            config=read_config(config),
+            only=only or (),
+            output=output,
+            workers=workers,
+            force=force,
+            scheduler=scheduler,
+            progress=terminal.TerminalProgress(),
+        )
+        errors = terminal.report_run(batch)
+    raise typer.Exit(exit_status(errors))
+
+
+@app.command()
+def check(config: ConfigPath = Path("config.yaml")) -> None:
+    """Validate a config and its layers, and say what a run would do."""
+    with ending():
+        from puzzlemap.cli import terminal
+        from puzzlemap.config.model import read_config
+        from puzzlemap.runner.batch import Batch
+
+        errors = terminal.report_check(Batch(config=read_config(config)))
+    raise typer.Exit(exit_status(errors))
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to write them.")] = Path()) -> None:
+    """Write the starter config.yaml and layers/."""
+    with ending():
+        from puzzlemap.cli.starter import write_starter
+
+        write_starter(folder)
+    config = "" if folder == Path() else f' "{folder / "config.yaml"}"'
+    print(f"Wrote {folder / 'config.yaml'} and {folder / 'layers'}. Now try: puzzlemap run{config}")
+
+
+def main() -> None:
+    app(prog_name="puzzlemap")

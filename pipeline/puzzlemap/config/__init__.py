@@ -1,0 +1,1 @@
+"""config.yaml: read as text with its line numbers, then validated."""

@@ -1,0 +1,178 @@
+"""Replacing outputs without losing anything.
+
+Files are built in a staging folder, whose manifest is written last and so marks it whole. They are then renamed into
+place, again the manifest last. An error or Ctrl-C undoes the renames; after a kill, the next run completes them.
+"""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from puzzlemap.errors import OutputError
+from puzzlemap.publish.manifest import FILE_NAME, Manifest, file_hash, read_manifest
+
+SHAPEFILE_PARTS = {".shp", ".shx", ".dbf", ".prj", ".cpg", ".qml"}
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a fault of the disk as ours."""
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(
+            f"{path} cannot be written: {error.strerror or error}. Earlier outputs are as they were. Free some space, "
+            "close the files in other programs, or choose another folder with --output."
+        ) from error
+
+
+@dataclass(frozen=True)
+class OutputFolder:
+    """The folder that a config writes to."""
+
+    path: Path
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other runs out. The system releases the lock of a run that is killed."""
+        lock = FileLock(self.path / ".lock", blocking=False)
+        with writing(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise OutputError(
+                    f"another run is writing to {self.path}. Wait for it, or choose another folder with --output."
+                ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def target(self, name: str) -> "Target":
+        return Target(self.path / name, self.path / f".{name}.new")
+
+    def checkpoint(self, name: str) -> Path:
+        return self.path / f".{name}.checkpoint"
+
+
+@dataclass(frozen=True)
+class Target:
+    """A folder of outputs, and where its next set is built."""
+
+    path: Path
+    staging: Path
+
+    def current(self, fingerprint: str) -> Manifest | None:
+        """Return the manifest, if the outputs came from this input and are still as they were written."""
+        manifest = read_manifest(self.path)
+        with suppress(OSError):
+            if manifest and manifest.fingerprint == fingerprint:
+                whole = all(file_hash(self.path / name) == digest for name, digest in manifest.files.items())
+                return manifest if whole else None
+        return None
+
+    def prepare(self) -> list[str]:
+        """Before any work: refuse what could not be replaced, and clear up after a killed run. Return notices."""
+        with writing(self.path):
+            if self.path.exists() and not self.path.is_dir():
+                raise OutputError(f"{self.path} is a file, where a folder must go. Move it, or rename the puzzle.")
+            self._refuse_open_geopackages((read_manifest(self.path) or Manifest()).files)
+            notices = self._swap(manifest) if (manifest := read_manifest(self.staging)) else []
+            shutil.rmtree(self.staging, ignore_errors=True)
+        return notices
+
+    @contextmanager
+    def building(self) -> Iterator[Path]:
+        """Give an empty folder to build in. It is gone afterwards, whatever happens."""
+        try:
+            with writing(self.path):
+                self.staging.mkdir()
+                yield self.staging
+        finally:
+            with suppress(OSError):  # first, so that a half-removed folder never looks whole
+                (self.staging / FILE_NAME).unlink()
+            shutil.rmtree(self.staging, ignore_errors=True)
+
+    def commit(self, manifest: Manifest) -> list[str]:
+        """List what was built in the manifest, and swap it in. Return notices."""
+        for path in sorted(self.staging.rglob("*")):
+            if digest := file_hash(path):
+                manifest.files[path.relative_to(self.staging).as_posix()] = digest
+                _sync(path)
+        (self.staging / FILE_NAME).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+        _sync(self.staging / FILE_NAME)
+        return self._swap(manifest)
+
+    def _refuse_open_geopackages(self, names: Iterable[str]) -> None:
+        # SQLite keeps unsaved pages in these; with the main file replaced, they would corrupt it.
+        for name in names:
+            for side in ("-wal", "-journal"):
+                if name.endswith(".gpkg") and (self.path / f"{name}{side}").exists():
+                    raise OutputError(
+                        f"{self.path / name} is open for editing (it has a {side} file). Close it in QGIS and run "
+                        "again. If QGIS crashed, open the file in it once more and close it."
+                    )
+
+    def _swap(self, new: Manifest) -> list[str]:
+        old = (read_manifest(self.path) or Manifest()).files
+        self._refuse_open_geopackages(old | new.files)
+        arriving = [name for name in new.files if (self.staging / name).exists()]
+        leaving = [name for name in (*arriving, *sorted(old.keys() - new.files)) if os.path.lexists(self.path / name)]
+        changed = [
+            name for name in leaving if file_hash(self.path / name) not in (old.get(name, ""), new.files.get(name, ""))
+        ]
+        aside = self._places_aside(changed, leaving)
+        moves = []
+        for name in dict.fromkeys([*leaving, *arriving]):
+            if name in leaving:
+                moves.append((self.path / name, aside.get(name, self.staging / ".replaced" / name)))
+            if name in arriving:
+                moves.append((self.staging / name, self.path / name))
+        _rename_all([*moves, (self.staging / FILE_NAME, self.path / FILE_NAME)])
+        for folder in {(self.path / name).parent for name in leaving} - {self.path}:
+            with suppress(OSError):  # it stays if anything is left in it
+                folder.rmdir()
+        return [f"{self.path / name} had been changed, so it is kept as {aside[name].name}." for name in changed]
+
+    def _places_aside(self, changed: list[str], leaving: list[str]) -> dict[str, Path]:
+        """Choose a free name for each changed file. A shapefile's parts only work together, so they move together."""
+        places: dict[str, Path] = {}
+        for name in changed:
+            path = Path(name)
+            parts = {path.with_suffix(suffix).as_posix() for suffix in SHAPEFILE_PARTS}
+            group = [other for other in leaving if other in parts] if name in parts else [name]
+            for number in count(1):
+                free = {other: self.path / Path(other).with_stem(f"{path.stem}-edited-{number}") for other in group}
+                if not any(map(os.path.lexists, free.values())):
+                    places |= free
+                    break
+        return places
+
+
+def _sync(path: Path) -> None:
+    """Without this, a power cut just after a rename can leave an empty file."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+def _rename_all(moves: list[tuple[Path, Path]]) -> None:
+    """Make every rename, or none. The last one decides."""
+    begun = []
+    try:
+        for source, destination in moves:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            begun.append((source, destination))
+            source.replace(destination)
+    except BaseException:
+        if moves[-1][0].exists():
+            for source, destination in reversed(begun):
+                if not os.path.lexists(source):
+                    destination.replace(source)
+        raise

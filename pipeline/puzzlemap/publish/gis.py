@@ -1,0 +1,133 @@
+"""GeoPackages and shapefiles, with each format's quirks in one place."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import pandas as pd
+import pyogrio
+from geopandas import GeoDataFrame
+from pyogrio.errors import DataLayerError, DataSourceError
+
+from puzzlemap import limits
+from puzzlemap.options import PageOptions
+from puzzlemap.publish.qgis.style import geometry_type, qml
+from puzzlemap.result import Result, Style
+
+# A fixed date makes the same input give the same bytes.
+WRITTEN = pd.Timestamp("2000-01-01", tz="UTC")
+GDAL_OPTIONS = {"OGR_CURRENT_DATE": "2000-01-01T00:00:00.000Z", "OGR_SQLITE_SYNCHRONOUS": "OFF"}
+DBF_NAME_BYTES = 10
+DBF_TEXT_BYTES = 254
+DBF_COLUMNS = 255
+DBF_EXACT_INTEGERS = 10**17  # wider columns are read back as floats
+
+
+@contextmanager
+def _gdal() -> Iterator[None]:
+    before = {name: pyogrio.get_gdal_config_option(name) for name in GDAL_OPTIONS}
+    pyogrio.set_gdal_config_options(GDAL_OPTIONS)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "'crs' was not provided")  # answers left on a layer that had none
+            yield
+    except (DataLayerError, DataSourceError) as error:
+        raise OSError(str(error)) from error
+    finally:
+        pyogrio.set_gdal_config_options(before)
+
+
+def _write(rows: pd.DataFrame, path: Path, **options: object) -> None:
+    if isinstance(rows, GeoDataFrame):
+        limits.require_at_most(len(rows), limits.FEATURES, "features in one layer", "Draw fewer.", key="draw")
+        kind = geometry_type(rows)
+        options |= {"geometry_type": kind, "promote_to_multi": kind.startswith("Multi")}
+    pyogrio.write_dataframe(rows, path.resolve(), **options)
+
+
+def write_geopackage(
+    path: Path,
+    layers: Mapping[str, GeoDataFrame],
+    styles: Mapping[str, Style],
+    tables: Mapping[str, pd.DataFrame],
+    page: PageOptions,
+) -> None:
+    """Write layers and tables, and the styles that QGIS applies on opening. Older QGIS warns past version 1.2."""
+    stored = pd.DataFrame(
+        {
+            "f_table_catalog": "",
+            "f_table_schema": "",
+            "f_table_name": name,
+            "f_geometry_column": "geom",
+            "styleName": name,
+            "styleQML": qml(layer, styles[name], page),
+            "styleSLD": "",
+            "useAsDefault": True,
+            "description": "",
+            "owner": "",
+            "ui": "",
+            "update_time": WRITTEN,
+        }
+        for name, layer in layers.items()
+    )
+    with _gdal():
+        for name, rows in {**layers, **tables, "layer_styles": stored}.items():
+            _write(rows, path, layer=name, driver="GPKG", dataset_options={"VERSION": "1.2"})
+        # GDAL does not report a failure to write at closing, as on a full disk.
+        for name, rows in {**layers, **tables, "layer_styles": stored}.items():
+            _confirm(path, name, len(rows))
+
+
+def _confirm(path: Path, layer: str, features: int) -> None:
+    if pyogrio.read_info(path.resolve(), layer=layer, force_feature_count=True)["features"] != features:
+        raise OSError(f"{path.name} came out incomplete")
+
+
+def write_shapefiles(result: Result, folder: Path) -> list[str]:
+    """Write each layer with its style beside it. Return notices of what a shapefile could not hold."""
+    folder.mkdir()
+    notices: list[str] = []
+    with _gdal():
+        for name, layer in result.layers.items():
+            path = folder / f"{name}.shp"
+            fitted = _fit_dbf(layer, path.name, notices)
+            _write(fitted, path, encoding="UTF-8", layer_options={"DBF_DATE_LAST_UPDATE": f"{WRITTEN:%Y-%m-%d}"})
+            _confirm(path, name, len(layer))
+            path.with_suffix(".qml").write_text(qml(layer, result.styles[name], result.page), encoding="utf-8")
+    return notices
+
+
+def _fit_dbf(layer: GeoDataFrame, file: str, notices: list[str]) -> GeoDataFrame:
+    names = [name for name in layer.columns if name != layer.geometry.name]
+    if len(names) > DBF_COLUMNS:
+        notices.append(f"{file} holds the first {DBF_COLUMNS} of {len(names)} columns. The GeoPackage has them all.")
+    columns: dict[str, pd.Series] = {}
+    for name in names[:DBF_COLUMNS]:
+        values = layer[name]
+        if pd.api.types.is_bool_dtype(values):
+            values = values.astype("Int32")
+        elif pd.api.types.is_datetime64_any_dtype(values):
+            values = values.dt.strftime("%Y-%m-%dT%H:%M:%S")
+        elif pd.api.types.is_integer_dtype(values) and (values.abs() >= DBF_EXACT_INTEGERS).any():
+            values = values.astype("string")
+        elif not pd.api.types.is_numeric_dtype(values):
+            too_long = values.map(lambda text: len(str(text).encode()) > DBF_TEXT_BYTES).astype(bool)
+            if too_long.any():
+                values = values.mask(too_long)
+                notices.append(
+                    f'{file}: "{name}" is left empty for {too_long.sum():,} features, as a shapefile holds only '
+                    f"{DBF_TEXT_BYTES} bytes of text. The GeoPackage has it whole."
+                )
+        short = _short_name(name, {other.lower() for other in (*columns, *names) if other != name})
+        if short != name:
+            notices.append(f'{file}: the column "{name}" is called "{short}", as a shapefile\'s names are short.')
+        columns[short] = values
+    return GeoDataFrame(columns, geometry=layer.geometry)
+
+
+def _short_name(name: str, taken: set[str]) -> str:
+    endings = (f"_{number}" if number else "" for number in count())
+    names = (name.encode()[: DBF_NAME_BYTES - len(ending)].decode(errors="ignore") + ending for ending in endings)
+    return next(short for short in names if short.lower() not in taken)

@@ -1,0 +1,57 @@
+"""Everything that is written for one Result."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from puzzlemap.publish.folder import Target
+from puzzlemap.publish.gallery import card_of
+from puzzlemap.publish.gis import write_geopackage, write_shapefiles
+from puzzlemap.publish.manifest import Manifest
+from puzzlemap.publish.qgis.project import write_project
+from puzzlemap.publish.site import write_site
+from puzzlemap.result import Result
+
+
+def publish(
+    result: Result, target: Target, formats: Sequence[str], fingerprint: str | None
+) -> tuple[Manifest, list[str]]:
+    """Build the outputs and swap them in. Return their manifest, and notices of the files that were moved aside."""
+    with target.building() as folder:
+        _write_text(result, folder)
+        notices = [*result.notices, *_write_gis(result, folder, formats), *_write_paper(result, folder, formats)]
+        manifest = Manifest(fingerprint=fingerprint, card=card_of(result, list(dict.fromkeys(notices))))
+        return manifest, target.commit(manifest)
+
+
+def _write_text(result: Result, folder: Path) -> None:
+    summary = json.dumps(result.summary, indent=2, ensure_ascii=False) + "\n"
+    for name, text in (result.files | {"summary.json": summary}).items():
+        (folder / name).write_text(text, encoding="utf-8", newline="")
+
+
+def _write_gis(result: Result, folder: Path, formats: Sequence[str]) -> Iterator[str]:
+    if "gpkg" in formats or "qgis" in formats:  # the project reads its layers from the GeoPackage
+        write_geopackage(folder / f"{result.name}.gpkg", result.layers, result.styles, result.tables, result.page)
+    if "qgis" in formats:
+        write_project(result, folder / f"{result.name}.qgz")
+    if "shp" in formats:
+        yield from write_shapefiles(result, folder / "shp")
+    if result.site:
+        yield from write_site(result, folder / f"{result.name}-site.gpkg", folder / f"{result.name}-site.csv")
+
+
+def _write_paper(result: Result, folder: Path, formats: Sequence[str]) -> Iterator[str]:
+    if not ({"pdf", "html"} & set(formats) or result.worksheet or result.template):
+        return
+    from puzzlemap.publish import paper  # a run that prints nothing need not wait for matplotlib
+
+    if "pdf" in formats:
+        yield from paper.write_maps(result, folder / f"{result.name}.pdf")
+    if "pdf" in formats or "html" in formats:
+        paper.write_preview(result, folder / f"{result.name}.png")
+    if result.worksheet:
+        yield from paper.write_worksheet(result, folder / f"{result.name}-worksheet.pdf")
+    if result.template:
+        stem = f"{result.name}-template"
+        yield from paper.write_template(result, folder / f"{stem}.pdf", folder / f"{stem}.svg")

@@ -1,0 +1,18 @@
+"""Telling one build of puzzlemap from another."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from puzzlemap import __version__
+
+
+@cache
+def build_id() -> str:
+    """Return the version with a digest of the code, since two installs from git may share a version number."""
+    package = Path(__file__).parent
+    digest = hashlib.sha256()
+    for path in sorted(package.rglob("*"), key=Path.as_posix):
+        if path.suffix in {".py", ".j2", ".html", ".js", ".css"}:
+            digest.update(path.read_text(encoding="utf-8").encode())
+    return f"{__version__}+{digest.hexdigest()[:12]}"

@@ -1,0 +1,1 @@
+"""The pipeline: read layers, solve, publish."""

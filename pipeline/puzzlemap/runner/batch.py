@@ -1,0 +1,152 @@
+"""All the puzzles of a config, where one's failure does not stop the others."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from puzzlemap.config.model import Config
+from puzzlemap.errors import InputError, suggestion, under
+from puzzlemap.publish.folder import OutputFolder
+from puzzlemap.publish.gallery import publish_gallery
+from puzzlemap.publish.manifest import Manifest
+from puzzlemap.publish.outputs import publish
+from puzzlemap.result import Result
+from puzzlemap.runner.job import Job
+from puzzlemap.search.checkpoint import Checkpoint
+from puzzlemap.search.progress import Progress
+from puzzlemap.search.work import Work
+
+MAX_WORKERS = 1024
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one puzzle ended: with an `error`, or with the `manifest` of its outputs."""
+
+    name: str
+    folder: Path
+    result: Result | None = None
+    manifest: Manifest | None = None
+    error: Exception | None = None
+    notices: Sequence[str] = ()
+
+
+def worker_count(asked: int | None) -> int:
+    """Default to the cores that this process may use."""
+    if asked is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not isinstance(asked, int) or not 1 <= asked <= MAX_WORKERS:
+        raise InputError(f'"{asked}" is not a number from 1 to {MAX_WORKERS}.', key="workers")
+    return asked
+
+
+@dataclass(kw_only=True)
+class Batch:
+    """One run of a config. `skip` passes over unchanged puzzles, which then have no Result."""
+
+    config: Config
+    only: Sequence[str] = ()
+    output: Path | None = None
+    workers: int | None = None
+    force: bool = False
+    skip: bool = True
+    scheduler: str | None = None
+    progress: Progress = field(default_factory=Progress)
+    notices: list[str] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        self.folder = OutputFolder(self.output or self.config.output)
+        self._workers = worker_count(self.workers)
+        for name in self.only:
+            if name not in self.config.puzzles:
+                fix = suggestion(name, self.config.puzzles)
+                raise self.config.tree.locate(InputError(f'there is no puzzle "{name}". {fix}'))
+
+    @contextmanager
+    def _located(self, name: str) -> Iterator[None]:
+        try:
+            with under("puzzles", name):
+                yield
+        except InputError as error:
+            raise self.config.tree.locate(error) from None
+
+    def _failed(self, name: str, error: Exception) -> Outcome:
+        return Outcome(name, self.folder.path / name, error=error)
+
+    def load(self) -> Iterator[Job | Outcome]:
+        """Read the layers of each chosen puzzle."""
+        for name, spec in self.config.puzzles.items():
+            if name in self.only or not self.only:
+                try:
+                    with self._located(name):
+                        job = Job.load(name, spec, self.config.tree.path.parent)
+                except Exception as error:
+                    yield self._failed(name, error)
+                else:
+                    yield job
+
+    def unchanged(self, job: Job) -> Manifest | None:
+        """Return the manifest of the job's outputs, if a run would only write them again."""
+        return None if self.force else self.folder.target(job.name).current(self._fingerprint(job))
+
+    def _fingerprint(self, job: Job) -> str:
+        return job.fingerprint(sorted(self.config.formats))
+
+    def run(self) -> Iterator[Outcome]:
+        """Yield each puzzle's outcome. Bad layers come first, so that nobody waits all night to hear of one."""
+        jobs = []
+        for loaded in self.load():
+            if isinstance(loaded, Job):
+                jobs.append((loaded, self._fingerprint(loaded)))
+            else:
+                yield loaded
+        if not jobs:
+            return
+        with ExitStack() as stack:
+            stack.enter_context(self.folder.locked())
+            self._cluster = None
+            if self.scheduler:
+                from puzzlemap.search.cluster import Cluster
+
+                self._cluster = stack.enter_context(closing(Cluster(self.scheduler))).pool
+            for job, fingerprint in jobs:
+                try:
+                    with self._located(job.name):
+                        outcome = self._run_one(job, fingerprint)
+                except Exception as error:
+                    outcome = self._failed(job.name, error)
+                yield outcome
+            if "html" in self.config.formats:
+                self.notices += publish_gallery(self.folder, self.config.puzzles)
+
+    def _run_one(self, job: Job, fingerprint: str) -> Outcome:
+        target = self.folder.target(job.name)
+        notices = target.prepare()
+        manifest = None if self.force else target.current(fingerprint)
+        if manifest and self.skip:
+            return Outcome(job.name, target.path, manifest=manifest, notices=[*notices, *manifest.card.notices])
+        with closing(Checkpoint(self.folder.checkpoint(job.name), notices.append)) as checkpoint:
+            if self.force:
+                checkpoint.discard()
+            self.progress.starting(job.name)
+            work = Work(
+                workers=self._workers,
+                time_limit=job.spec.time_limit,
+                progress=self.progress,
+                checkpoint=checkpoint,
+                cluster=self._cluster,
+            )
+            result = job.solve(work)
+            if not manifest:
+                # Without a fingerprint the next run does not skip this puzzle, and so carries on.
+                with self.progress.bar("Writing", None):
+                    manifest, moved = publish(
+                        result, target, self.config.formats, None if work.timed_out else fingerprint
+                    )
+                notices += moved
+            if not work.timed_out:
+                checkpoint.discard()
+        result.notices = [*notices, *manifest.card.notices]
+        return Outcome(job.name, target.path, result, manifest, notices=result.notices)
