@@ -1,0 +1,22 @@
+"""Sets of cells, merged into polygons."""
+
+import numpy as np
+import shapely
+
+from puzzlemap.geometry.arrays import Bools, Geometries, Ints
+from puzzlemap.geometry.board import Board
+
+
+def dissolve(board: Board, members: Bools) -> Geometries:
+    """Merge the cells marked in each row: a Polygon where they are connected, else a MultiPolygon."""
+    return dissolve_cells(board, np.nonzero(members)[1], np.count_nonzero(members, axis=1))
+
+
+def dissolve_cells(board: Board, cells: Ints, counts: Ints) -> Geometries:
+    """Merge sets of cells that are listed one after another, with `counts` cells in each."""
+    starts = np.cumsum(counts) - counts
+    merged = np.full(len(counts), shapely.Polygon(), dtype=object)
+    for count in np.unique(counts[counts > 0]):
+        sets = np.flatnonzero(counts == count)
+        merged[sets] = shapely.coverage_union_all(board.polygons[cells[starts[sets, None] + np.arange(count)]], axis=1)
+    return merged

@@ -1,0 +1,125 @@
+"""Near misses: what a drawing almost does, and would change the answer if it did."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from geopandas import GeoDataFrame
+from scipy.spatial import KDTree
+
+from puzzlemap.geometry import sheet
+from puzzlemap.geometry.arrays import Floats, Geometries, components, length, wedge
+from puzzlemap.geometry.mesh import STRAIGHT, Mesh
+from puzzlemap.geometry.placement import Placement
+
+NEAR = 0.03  # as a share of the median edge
+_MOST = 200  # of one sort; past that, the list helps nobody
+
+
+class Problem(NamedTuple):
+    """`detail` is a sentence with {place} and {size} still to fill in."""
+
+    problem: str
+    point: Floats
+    detail: str
+    size: float = 0.0
+
+
+def loose_lines(loose: Geometries, cells: Geometries) -> Iterator[Problem]:
+    """Find the ends that almost touch a line, and then the other lines that bound nothing."""
+    if not len(loose):
+        return
+    lines = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(loose)))
+    drawing = np.concatenate([loose, shapely.boundary(cells)])
+    tree = shapely.STRtree(drawing)
+    near = 2 * NEAR * np.median(np.concatenate([shapely.length(loose), shapely.length(cells) / 3]))
+    reported: list[shapely.Point] = []
+    for line in lines[:_MOST]:
+        tips = [tip for tip in shapely.get_point(line, [0, -1]) if len(tree.query(tip, "intersects")) == 1]
+        misses = []
+        for tip in tips:
+            others = drawing[tree.query(tip, "dwithin", max(near, NEAR * line.length))]
+            gaps = shapely.distance(tip, others)
+            misses += [(gap, tip) for gap in gaps if 0 < gap < line.length / 4]
+        if not misses:
+            middle = shapely.get_coordinates(line.interpolate(0.5, normalized=True))[0]
+            detail = "The line at {place}, {size} long, bounds no cell and is left out. Remove it, or join it up."
+            yield Problem("loose line", middle, detail, line.length)
+        for gap, tip in sorted(misses, key=lambda miss: miss[0]):
+            if not shapely.dwithin(tip, reported, 1.001 * gap).any():
+                reported.append(tip)
+                detail = 'A line ends {size} short of another at {place}. Snap it in QGIS, or raise "tolerance".'
+                yield Problem("open end", shapely.get_coordinates(tip)[0], detail, gap)
+
+
+def _slivers(polygons: Geometries, near: float) -> Iterator[Problem]:
+    width = 4 * shapely.area(polygons) / shapely.length(polygons)
+    for cell in np.flatnonzero(width < min(near, 2 * NEAR * np.median(width)))[:_MOST]:
+        point = shapely.get_coordinates(polygons[cell].point_on_surface())[0]
+        detail = 'The cell at {place} is only about {size} wide. If it is a slip, mend it in QGIS or raise "tolerance".'
+        yield Problem("sliver", point, detail, width[cell])
+
+
+def _gaps(mesh: Mesh, near: float) -> Iterator[Problem]:
+    """Find the vertices of the outline that almost touch another stretch of it."""
+    darts = np.flatnonzero(mesh.cell < 0)
+    ends = np.column_stack([mesh.tail[darts], mesh.head[darts]])
+    vertices = np.unique(ends)
+    points, edges = shapely.points(mesh.vertices[vertices]), shapely.linestrings(mesh.vertices[ends])
+    point, edge = shapely.STRtree(edges).query(points, "dwithin", near)
+    gap = shapely.distance(points[point], edges[edge])
+    # Across the outside, not through a thin cell or along a short edge.
+    outside = wedge(mesh.vector[darts[edge]], mesh.vertices[vertices[point]] - mesh.vertices[ends[edge, 0]]) >= 0
+    apart = (mesh.darts(vertices[point, None], ends[edge]) < 0).all(axis=1)
+    found = (gap > 0) & outside & apart
+    widest = np.zeros(len(vertices))
+    np.maximum.at(widest, point[found], gap[found])
+    places, widest = mesh.vertices[vertices[widest > 0]], widest[widest > 0]
+    detail = 'Cells miss each other by {size} at {place}. Snap them in QGIS, or raise "tolerance".'
+    for one in _one_of_each_spot(places, near):
+        yield Problem("gap", places[one], detail, widest[one])
+
+
+def _one_of_each_spot(points: Floats, near: float) -> list[int]:
+    spots = components(KDTree(points).query_pairs(near, output_type="ndarray"), len(points))
+    return sorted(np.unique(spots, return_index=True)[1].tolist())[:_MOST]
+
+
+def _short_edges(mesh: Mesh, near: float, slivers: Sequence[Problem]) -> Iterator[Problem]:
+    size = length(mesh.vector)
+    darts = 2 * np.flatnonzero(size[::2] < near)
+    middles = mesh.vertices[mesh.tail[darts]] + mesh.vector[darts] / 2
+    if slivers:
+        alone = KDTree([sliver.point for sliver in slivers]).query(middles)[0] > 3 * near
+        darts, middles = darts[alone], middles[alone]
+    detail = 'Two corners at {place} are only {size} apart. If they are one, snap them in QGIS or raise "tolerance".'
+    for one in _one_of_each_spot(middles, near):
+        yield Problem("close corners", middles[one], detail, size[darts[one]])
+
+
+def _kinks(mesh: Mesh, straight: float) -> Iterator[Problem]:
+    """Find the slight bends that make a corner where a straight line was probably meant."""
+    onward, bends = mesh.straightest
+    slight = (bends > straight) & (bends < 5 * STRAIGHT) & (onward[onward ^ 1] == mesh.twin) & (straight == STRAIGHT)
+    vertices, first = np.unique(mesh.head[slight], return_index=True)
+    for vertex, angle in zip(vertices[:_MOST], np.degrees(bends[slight][first]), strict=False):
+        detail = f"A line bends by {angle:.1f}° at {{place}}, which makes a corner. If it should not, straighten it."
+        yield Problem("slight bend", mesh.vertices[vertex], detail)
+
+
+def near_misses(mesh: Mesh, polygons: Geometries, straight: float) -> list[Problem]:
+    """Find sliver cells, hairline gaps, corners that almost coincide and lines that are almost straight."""
+    near = NEAR * float(np.median(length(mesh.vector)))
+    slivers = list(_slivers(polygons, near))
+    return [*_gaps(mesh, near), *slivers, *_short_edges(mesh, near, slivers), *_kinks(mesh, straight)]
+
+
+def problem_layer(problems: Sequence[Problem], placement: Placement) -> GeoDataFrame:
+    """Return problems as points, with their places and sizes written in the user's own coordinates."""
+    points = np.array([problem.point for problem in problems]).reshape(-1, 2)
+    details = [
+        problem.detail.format(place=place, size=f"{problem.size / placement.scale:.2g}")
+        for problem, place in zip(problems, placement.places(points), strict=True)
+    ]
+    return sheet.layer(shapely.points(points), problem=[problem.problem for problem in problems], detail=details)
