@@ -79,3 +79,17 @@ def test_tables_past_the_limit_are_refused(monkeypatch):
     monkeypatch.setattr(chains, "TABLE_ENTRIES", 1000)
     with pytest.raises(LimitError, match="group's tables"):
         Chain([cycle(100, range(100))])
+
+
+@pytest.mark.parametrize("first", [(0, 1), (0, 1, 2), (0, 3, 6)])
+def test_transversals_lead_back_to_the_base(first):
+    chain = Chain([cycle(10, first), cycle(10, range(9))], base=[9, 4])
+    earlier, order = [], 1
+    for point, orbit, back in chain.transversals():
+        assert chain.contains(back).all()
+        assert (np.sort(back) == np.arange(10)).all()
+        assert (back[np.arange(len(orbit)), orbit] == point).all()
+        assert (back[:, earlier] == earlier).all()
+        earlier.append(point)
+        order *= len(orbit)
+    assert order == chain.order

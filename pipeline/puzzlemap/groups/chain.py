@@ -12,6 +12,7 @@ Symmetric and alternating groups are recognised by Jordan's theorem instead, whi
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import factorial, isqrt, prod
 from typing import Any
 
@@ -45,7 +46,7 @@ class Chain:
         self._levels: list[_Level] = []
         self._entries = 0
         batches = _random_batches(given, self._identity, np.random.default_rng(seed))
-        self._giant = _is_giant(next(batches), self._moved)
+        self._giant = _is_giant(batches, self._moved)
         self._has_odd = self._giant and any(is_odd(generator) for generator in given)
         if not self._giant:
             self._levels = [_Level(point, self._identity) for point in self._prefix]
@@ -99,6 +100,25 @@ class Chain:
             element[:] = level.back[rng.integers(len(level.back))][element]
         return element
 
+    def transversals(self) -> list[tuple[int, Ints, Ints]]:
+        """Return each base point that can move, its orbit, and a row for each point of the orbit that takes it to
+        the base point and fixes the earlier ones."""
+        steps = [(point, orbit) for point, orbit in self._steps() if len(orbit) > 1]
+        if not self._giant:
+            levels = {level.point: level for level in self._levels}
+            return [(point, orbit, levels[point].back[levels[point].row[orbit]]) for point, orbit in steps]
+        _require_room(sum(len(orbit) for _, orbit in steps) * self.degree)
+        tables = []
+        for point, orbit in steps:
+            back, others = np.tile(self._identity, (len(orbit), 1)), orbit[orbit != point]
+            rows = np.flatnonzero(orbit != point)
+            # A swap with the base point, or else a cycle of three.
+            third = others if self._has_odd else np.roll(others, 1)
+            back[rows, third], back[rows, point] = others, third
+            back[rows, others] = point
+            tables.append((point, orbit, back))
+        return tables
+
     def _steps(self) -> Iterator[tuple[int, Ints]]:
         for level in self._levels:
             yield level.point, np.flatnonzero(level.row >= 0)
@@ -124,7 +144,7 @@ class Chain:
             while (leading_in := level.leading_in(batch)) is not None:
                 element, points = leading_in
                 self._entries += len(points) * self.degree
-                require_at_most(self._entries, TABLE_ENTRIES, "entries in the group's tables", "Use a smaller puzzle.")
+                _require_room(self._entries)
                 level.extend(element, points)
             batch = level.sift(batch)
             depth += 1
@@ -157,6 +177,10 @@ class _Level:
         """Make each element fix the base point. One that takes it out of the orbit stays as it is."""
         rows = np.maximum(self.row[batch[:, self.point]], 0)
         return _products(self.back, rows, batch)
+
+
+def _require_room(entries: int) -> None:
+    require_at_most(entries, TABLE_ENTRIES, "entries in the group's tables", "Use a smaller puzzle.")
 
 
 def _products(table: Ints, rows: Ints, right: Ints) -> Ints:
@@ -193,18 +217,20 @@ def is_odd(permutation: Ints) -> bool:
     return bool(np.count_nonzero(_cycle_leaders(permutation) != np.arange(len(permutation))) % 2)
 
 
-def _is_giant(elements: Ints, moved: Ints) -> bool:
-    """Prove, if these elements can, that their group holds every even permutation of the n points `moved`.
+def _is_giant(batches: Iterator[Ints], moved: Ints) -> bool:
+    """Prove, if some random elements can, that their group holds every even permutation of the n points `moved`.
 
     By Jordan's theorem it does if it is transitive and has a cycle of prime length p, with n/2 < p < n - 2.
     """
     n = len(moved)
     if n < 8:
         return False
-    reached = moved[:1]
+    elements, reached = next(batches), moved[:1]
     while len(wider := np.union1d(reached, elements[:, reached])) > len(reached):
         reached = wider
     if len(reached) < n:
         return False
-    longest = (int(np.bincount(_cycle_leaders(element)).max()) for element in elements)
+    # About one element in log2(n) has such a cycle. Look for longer where a miss would mean large tables.
+    tried = (element for batch in [elements, *islice(batches, 4 * (n > 200))] for element in batch)
+    longest = (int(np.bincount(_cycle_leaders(element)).max()) for element in tried)
     return any(n / 2 < p < n - 2 and all(p % d for d in range(2, isqrt(p) + 1)) for p in longest)
