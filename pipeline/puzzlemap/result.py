@@ -113,6 +113,8 @@ class Grid:
     """The least readable length of a frame's longer side. Few frames are drawn larger."""
     noun: str = "answers"
     """What the frames are, for "40 of 1,049 answers are shown"."""
+    aside: bool = False
+    """The frames show the puzzle (its pieces, say), not answers: `page.per_page` passes them by."""
 
 
 Block = Text | Table | Map | Grid

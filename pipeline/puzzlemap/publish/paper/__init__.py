@@ -1,0 +1,7 @@
+"""Paper: solution maps, worksheets and cutting templates as vector PDF, and the preview picture."""
+
+from puzzlemap.publish.paper.document import write_maps
+from puzzlemap.publish.paper.preview import figure, write_preview
+from puzzlemap.publish.paper.worksheet import write_worksheet
+
+__all__ = ["figure", "write_maps", "write_preview", "write_worksheet"]

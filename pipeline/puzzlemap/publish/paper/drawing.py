@@ -1,0 +1,294 @@
+"""Draws overlays in their styles. The features of one category become one path, however many frames they lie in."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import shapely
+from matplotlib.path import Path
+
+from puzzlemap.options import PageOptions
+from puzzlemap.publish.palette import WHITE, Swatch, ink_on, swatches
+from puzzlemap.publish.paper import labels
+from puzzlemap.publish.paper.canvas import Canvas, Floats, Geometries, Ints, Pen
+from puzzlemap.publish.paper.labels import Crowd, Label
+from puzzlemap.publish.paper.legend import Key, Keys
+from puzzlemap.result import FAINT, INK, Overlay
+
+POINT, LINE, POLYGON = 0, 1, 2
+
+# Lines cannot be hatched, so in grayscale each hatch stands for a dash pattern, in line widths.
+_DASHES = {"/": (4, 3), ".": (0.01, 2.2), "\\": (7, 2.5, 0.01, 2.5), "+": (1.5, 2.5), "-": (9, 3), "x": (3, 2, 0.01, 2)}
+_LEAST_HATCHED_MARKER = 3.0
+
+
+class Layer:
+    """An overlay's features as arrays, each with its swatch and label."""
+
+    def __init__(self, overlay: Overlay, page: PageOptions, frames: Ints | None = None) -> None:
+        """With `frames`, keep the features of those frames alone, and note how far each was moved."""
+        self.style = style = overlay.style
+        self.grayscale = page.grayscale
+        features = overlay.features
+        geometries = np.asarray(features.geometry.array)
+        kept = ~(shapely.is_missing(geometries) | shapely.is_empty(geometries))
+        if frames is not None and len(features):
+            kept &= np.isin(features["frame"].to_numpy(), frames)
+        self.geometries: Geometries = geometries[kept]
+        self.dimensions: Ints = shapely.get_dimensions(self.geometries)
+        self.frames: Ints = np.zeros(len(self.geometries), dtype=np.intp)
+        self.shifts: Floats = np.zeros((len(self.geometries), 2))
+        if frames is not None and kept.any():
+            self.frames = features["frame"].to_numpy()[kept].astype(np.intp)
+            if "dx" in features and "dy" in features:
+                self.shifts = np.column_stack([features["dx"], features["dy"]])[kept].astype(float)
+        self.bounds: Floats = shapely.bounds(self.geometries) - np.tile(self.shifts, 2)
+        self.swatches = swatches(style, page) if style.color_by else {}
+        blank = np.full(len(self.geometries), "", dtype=object)
+        self.categories = _texts(features[style.color_by][kept]) if style.color_by and kept.any() else blank
+        self.labels = _texts(features[style.label][kept]) if style.label and kept.any() else blank
+
+    @property
+    def has_markers(self) -> bool:
+        return bool(self.style.fill or self.style.color_by)
+
+    def pen(self, category: str, dimension: int, weight: float = 1) -> Pen:
+        """Return how a category is drawn, with lines `weight` times as heavy as the style's."""
+        style, swatch = self.style, self.swatches.get(category)
+        width = style.width * weight
+        dashes: tuple[float, ...] = (4, 3.5) if style.dashed else ()
+        stroke = style.stroke if width else None
+        if dimension == LINE:
+            if swatch and self.grayscale:
+                stroke, dashes = INK, _DASHES.get(swatch.hatch or "", dashes)
+            elif swatch:
+                stroke = swatch.color
+            return Pen(None, stroke, width, tuple(length * max(width, 0.25) for length in dashes))
+        swatch = swatch or (Swatch(style.fill or FAINT) if self.has_markers else None)
+        pen = Pen(None, stroke, width, tuple(length * max(width, 0.25) for length in dashes))
+        if not swatch:
+            return pen
+        hatch = swatch.hatch if dimension == POLYGON or style.size >= _LEAST_HATCHED_MARKER else None
+        return replace(pen, fill=swatch.color, hatch=hatch, spacing=pen.spacing * weight**1.5)
+
+    def keys(self) -> Keys:
+        """Return the legend's entries for the categories that occur."""
+        wording = self.style.legend
+        if wording is None or not len(self.geometries):
+            return ()
+        dimension = int(self.dimensions[0])
+        present = set(self.categories)
+        categories = [category for category in self.swatches if category in present] if self.style.color_by else [""]
+        ramp = wording if self.style.ramp else None
+        return tuple(
+            Key(wording.replace("{}", name), self.pen(name, dimension), dimension, ramp) for name in categories
+        )
+
+    def reach(self) -> Floats:
+        """Return how far, in millimetres across and up, each feature's ink may pass its bounds."""
+        style = self.style
+        reach = np.full((len(self.geometries), 2), _arrowhead(style.width) / 2 if style.arrow else style.width / 2)
+        points = self.dimensions == POINT
+        radius = style.size / 2 * self.has_markers
+        reach[points] += radius
+        for index in np.flatnonzero((self.dimensions != POLYGON) & (self.labels != "")):
+            text = self.labels[index]
+            if labels.size_in_circle(text, 2 * radius) < labels.LEAST_PT or not points[index]:
+                reach[index] += np.multiply(labels.half_size(text, style.label_pt), 2 if radius else 1)
+        return reach
+
+    def on_paper(self, chosen: Ints, scale: float, origins: Floats) -> Geometries:
+        """Return the chosen features in millimetres, each with the sheet's origin at its row of `origins`."""
+        geometries = self.geometries[chosen]
+        owners = np.repeat(np.arange(len(chosen)), shapely.get_num_coordinates(geometries))
+        shifts = self.shifts[chosen][owners]
+        moved: Geometries = shapely.transform(geometries, lambda xy: (xy - shifts) * (scale, -scale) + origins[owners])
+        return moved
+
+
+class Drawing:
+    """Layers drawn one above another on a canvas. `weight` scales their lines, markers and labels."""
+
+    def __init__(self, canvas: Canvas, weight: float = 1) -> None:
+        self.canvas, self.weight = canvas, weight
+        self._crowd = Crowd()
+        self._markers: list[tuple[Floats, float]] = []
+        self._loose: list[tuple[Floats, list[str], float, float | None]] = []
+
+    def add(self, layer: Layer, chosen: Ints, scale: float, origins: Floats) -> None:
+        geometries = layer.on_paper(chosen, scale, origins)
+        for dimension, draw in (POLYGON, self._polygons), (LINE, self._lines), (POINT, self._points):
+            if (these := layer.dimensions[chosen] == dimension).any():
+                codes, categories = pd.factorize(layer.categories[chosen][these])
+                pens = [layer.pen(category, dimension, self.weight) for category in categories]
+                draw(layer, geometries[these], pens, codes, layer.labels[chosen][these])
+
+    def finish(self) -> None:
+        """Label the points and lines, now that all they must avoid is known."""
+        for places, diameter in self._markers if self._loose else ():
+            self._crowd.add_markers(places, diameter)
+        for places, texts, size, beside in self._loose:
+            placed = self._crowd.place(places, texts, size, beside)
+            labels.write(
+                self.canvas, [Label(texts[i], x, y, size, INK, WHITE if halo else None) for i, x, y, halo in placed]
+            )
+
+    def _polygons(self, layer: Layer, polygons: Geometries, pens: list[Pen], codes: Ints, texts: Geometries) -> None:
+        parts, owners = _parts(polygons, POLYGON)
+        # Holes must wind against their shells, or they are filled.
+        rings, ring_parts = shapely.get_rings(shapely.orient_polygons(parts), return_index=True)
+        for pen, path in zip(pens, _paths(rings, codes[owners[ring_parts]], len(pens)), strict=True):
+            self.canvas.shape(path, pen)
+        if layer.style.stroke:
+            self._crowd.add_lines(parts)
+        busy = np.array([bool(pen.hatch) or ink_on(pen.fill or WHITE) != INK for pen in pens])
+        self._crowd.add_busy(parts[busy[codes[owners]]])
+        if (named := texts != "").any():
+            by_area = np.lexsort((shapely.area(parts), owners))
+            largest = parts[by_area[np.searchsorted(owners, np.flatnonzero(named), side="right") - 1]]
+            places, sizes = labels.in_polygons(largest, list(texts[named]))
+            self._inside(texts[named], places, labels.evened(sizes, self._size(layer)), pens, codes[named])
+
+    def _lines(self, layer: Layer, lines: Geometries, pens: list[Pen], codes: Ints, texts: Geometries) -> None:
+        parts, owners = _parts(lines, LINE)
+        for code, path in enumerate(_paths(parts, codes[owners], len(pens), closed=False)):
+            if layer.style.arrow:
+                path, heads = _with_arrowheads(path, _arrowhead(pens[code].width))
+                self.canvas.shape(heads, Pen(fill=pens[code].stroke))
+            self.canvas.shape(path, pens[code])
+        self._crowd.add_lines(parts)
+        if (named := texts != "").any():
+            first = parts[np.searchsorted(owners, np.flatnonzero(named))]
+            middles = shapely.get_coordinates(shapely.line_interpolate_point(first, 0.5, normalized=True))
+            self._loose.append((middles, list(texts[named]), self._size(layer), None))
+
+    def _points(self, layer: Layer, points: Geometries, pens: list[Pen], codes: Ints, texts: Geometries) -> None:
+        places, owners = shapely.get_coordinates(points, return_index=True)
+        codes, texts = codes[owners], texts[owners]
+        diameter = layer.style.size * self.weight
+        loose = texts != ""
+        if layer.has_markers:
+            for code, pen in enumerate(pens):
+                self.canvas.shape(Path.circle(radius=diameter / 2), pen, places[codes == code])
+            self._markers.append((places, diameter))
+            sizes = np.array([labels.size_in_circle(text, diameter) if text else 0 for text in texts])
+            # Whether a label goes inside depends on the style alone, as the room left for it does.
+            sizes[sizes < labels.LEAST_PT * self.weight] = 0
+            sizes = labels.evened(sizes, self._size(layer))
+            self._inside(texts, places, sizes, pens, codes)
+            loose &= sizes == 0
+        if loose.any():
+            beside = diameter if layer.has_markers else None
+            self._loose.append((places[loose], list(texts[loose]), self._size(layer), beside))
+
+    def _inside(self, texts: Geometries, places: Floats, sizes: Floats, pens: list[Pen], codes: Ints) -> None:
+        inks = [(ink_on(pen.fill or WHITE), pen.fill if pen.hatch else None) for pen in pens]
+        rows = zip(texts, places.tolist(), sizes.tolist(), codes.tolist(), strict=True)
+        labels.write(self.canvas, [Label(text, x, y, size, *inks[code]) for text, (x, y), size, code in rows if size])
+
+    def _size(self, layer: Layer) -> float:
+        return layer.style.label_pt * self.weight
+
+
+def draw_whole(layers: Iterable[Layer], scale: float, origin: Floats, weight: float = 1) -> Canvas:
+    """Draw every feature, with the sheet's origin at `origin`."""
+    drawing = Drawing(Canvas(), weight)
+    for layer in layers:
+        count = len(layer.geometries)
+        drawing.add(layer, np.arange(count), scale, np.broadcast_to(origin, (count, 2)))
+    drawing.finish()
+    return drawing.canvas
+
+
+def all_keys(layers: Sequence[Layer]) -> Keys:
+    return tuple({key.text: key for layer in layers for key in layer.keys()}.values())  # noqa: SIM118
+
+
+class Extent:
+    """The room that features take on paper: their bounds at some scale, and the ink that passes them."""
+
+    def __init__(self, bounds: Floats, reach: Floats) -> None:
+        if not len(bounds):
+            bounds, reach = np.zeros((1, 4)), np.zeros((1, 2))
+        low, high = bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)
+        self.centre: Floats = (low + high) / 2
+        self.span: Floats = np.maximum(high - low, float((high - low).max() or 1) * 1e-6)
+        inset = np.minimum(bounds[:, :2] - low, high - bounds[:, 2:])
+        # Only the outermost feature of each reach can decide the margin.
+        self._outermost = [
+            pd.Series(inset[:, axis]).groupby(reach[:, axis]).min().reset_index().to_numpy().T for axis in (0, 1)
+        ]
+
+    def size(self, scale: float, weight: float = 1) -> Floats:
+        margins = [(reach * weight - inset * scale).max(initial=0) for reach, inset in self._outermost]
+        return self.span * scale + 2 * np.array(margins)
+
+    def scale_within(self, width: float, height: float, weight: float = 1) -> float:
+        """Return the largest scale at which the features fit."""
+        room = np.maximum((width, height), 1.0)
+        loose = float((room / self.span).min())
+        margins = self.size(loose * 0.7, weight) - self.span * loose * 0.7
+        return float((np.maximum(room - margins, room / 3) / self.span).min())
+
+    def origin(self, scale: float) -> Floats:
+        """Return where the sheet's origin lies, from the middle of the drawing."""
+        return self.centre * (-scale, scale)
+
+
+def extent_of(layers: Sequence[Layer]) -> Extent:
+    return Extent(
+        np.concatenate([np.empty((0, 4)), *(layer.bounds for layer in layers)]),
+        np.concatenate([np.empty((0, 2)), *(layer.reach() for layer in layers)]),
+    )
+
+
+def _texts(column: pd.Series) -> Geometries:
+    codes, values = pd.factorize(column)
+    texts = [str(int(value) if isinstance(value, float) and value.is_integer() else value) for value in values]
+    return np.array([*texts, ""], dtype=object)[codes]  # a missing value has the code -1
+
+
+def _parts(geometries: Geometries, dimension: int) -> tuple[Geometries, Ints]:
+    """Split geometries into single parts of this dimension. Return those, and the index of each one's geometry."""
+    members, owners = shapely.get_parts(geometries, return_index=True)
+    if (shapely.get_type_id(geometries) == shapely.GeometryType.GEOMETRYCOLLECTION).any():
+        members, inner = shapely.get_parts(members, return_index=True)
+        owners = owners[inner]
+    kept = (shapely.get_dimensions(members) == dimension) & ~shapely.is_empty(members)
+    return members[kept], owners[kept]
+
+
+def _paths(lines: Geometries, codes: Ints, count: int, *, closed: bool = True) -> list[Path]:
+    """Return one path for the lines of each code."""
+    order = np.argsort(codes, kind="stable")
+    vertices, owners = shapely.get_coordinates(lines[order], return_index=True)
+    starts = np.flatnonzero(np.diff(owners, prepend=-1))
+    steps = np.full(len(vertices), Path.LINETO)
+    steps[starts] = Path.MOVETO
+    if closed:
+        steps[starts - 1] = Path.CLOSEPOLY
+    cuts = np.searchsorted(codes[order][owners], np.arange(1, count))
+    return [Path(*pair) for pair in zip(np.split(vertices, cuts), np.split(steps, cuts), strict=True)]
+
+
+def _arrowhead(width: float) -> float:
+    return 0.9 + 3 * width
+
+
+def _with_arrowheads(path: Path, length: float) -> tuple[Path, Path]:
+    """Return the lines, drawn back so that their ends do not blunt the tips, and the heads."""
+    vertices, steps = np.array(path.vertices), np.asarray(path.codes)
+    starts = np.flatnonzero(steps == Path.MOVETO)
+    heads = []
+    for line in np.split(vertices, starts[1:]):
+        tip = line[-1].copy()
+        distances = np.linalg.norm(line - tip, axis=1)
+        if head := min(length, 0.6 * distances.max()):
+            behind = np.flatnonzero(distances >= head)[-1]
+            back = (line[behind] - tip) / distances[behind] * head
+            across = back[::-1] * (0.42, -0.42)
+            heads.append([tip, tip + back + across, tip + back - across, tip])
+            line[behind + 1 :] = tip + 0.8 * back
+    outline = [Path.MOVETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY]
+    return Path(vertices, steps), Path(np.reshape(heads, (-1, 2)), np.tile(outline, len(heads)))

@@ -1,0 +1,126 @@
+"""Fits blocks to sheets: as few sheets as stay readable, then drawings as large as those sheets allow."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+
+from puzzlemap.publish.paper.flow import Flow, OutOfSheetsError, Pourable, Zoom
+from puzzlemap.publish.paper.grids import TIGHT_ZOOM, Multiples
+from puzzlemap.publish.paper.maps import Picture, pour_together
+from puzzlemap.publish.paper.prose import Paragraph
+from puzzlemap.publish.paper.stationery import Stationery
+from puzzlemap.publish.paper.tables import Tabulation, tabulations
+from puzzlemap.result import Block, Grid, Map, Table, Text
+
+_STEP = 1.02
+_LEAST_ZOOM = 0.12  # when `per_page` asks for more frames than are readable
+_MOST_ZOOM = 12.0
+_MAP_ZOOMS = (0.75, 1.0, 1.35)
+
+
+class Section:
+    """Blocks that start on a fresh sheet, measured."""
+
+    def __init__(self, blocks: Sequence[Block], paper: Stationery, *, first: bool, legends: bool = True) -> None:
+        self.paper, self.first, self.legends = paper, first, legends
+        self.blocks: list[Pourable] = []
+        for before, block in zip([None, *blocks], blocks, strict=False):
+            self.blocks += self._measured(block, before)
+        self.grids = [block for block in self.blocks if isinstance(block, Multiples) and block.total]
+        for grid in self.grids:
+            grid.alone = len(self.grids) == 1
+            grid.among_others = any(isinstance(block, Picture) for block in self.blocks) or not grid.alone
+            if grid.margin:
+                grid.margin = max(other.margin for other in self.grids)
+        self._least, self._most = self._frame_zooms()
+
+    @property
+    def totals(self) -> Counter[str]:
+        totals: Counter[str] = Counter()
+        for block in self.blocks:
+            totals[block.noun] += block.total
+        return totals
+
+    def need(self, most: int) -> int:
+        """Return the number of sheets that it fills, up to `most`."""
+        return len(self._poured(most, Zoom(_MAP_ZOOMS[0], self._least)).sheets)
+
+    def laid_out(self, most: int) -> Flow:
+        """Fill at most this many sheets."""
+        small, natural, large = _MAP_ZOOMS
+        zoom = Zoom(small, self._least)
+        tightest = self._poured(most, zoom)
+
+        def fits(trial: Zoom) -> bool:
+            flow = self._poured(most, trial)
+            return (
+                len(flow.sheets) <= len(tightest.sheets)
+                and flow.shown >= tightest.shown
+                and flow.short_sheets <= tightest.short_sheets
+            )
+
+        def grown(zoom: Zoom, part: str, most: float) -> Zoom:
+            size = _largest(getattr(zoom, part), most, lambda size: fits(replace(zoom, **{part: size})))
+            return replace(zoom, **{part: size})
+
+        zoom = grown(zoom, "frames", min(1, self._most))
+        zoom = grown(zoom, "maps", natural)
+        zoom = grown(zoom, "frames", self._most)
+        return self._poured(most, grown(zoom, "maps", large))
+
+    def _measured(self, block: Block, before: Block | None) -> Sequence[Pourable]:
+        paper = self.paper
+        match block:
+            case Text():
+                return [Paragraph(block, paper.width, leads_on=isinstance(before, Text) and before.role == "heading")]
+            case Table():
+                return tabulations(block, paper.width, paper.height(first=False), paper.page.max_pages)
+            case Map():
+                return [Picture(block, paper.page, block.height * paper.map_height)]
+            case Grid():
+                return [Multiples(block, paper.page, paper.width, block.frame_mm / max(paper.scale, 1))]
+
+    def _frame_zooms(self) -> tuple[float, float]:
+        """Return the least and the greatest zoom of frames. Rows that can stay on one line do."""
+        least, most = 1.0, _MOST_ZOOM if self.grids else 1.0
+        for grid in self.grids:
+            if len(grid.rows) > 1 and grid.keeps_rows(TIGHT_ZOOM):
+                most = min(most, _largest(TIGHT_ZOOM, _MOST_ZOOM, grid.keeps_rows))
+        if any(grid.per_page for grid in self.grids):
+            return _LEAST_ZOOM, _MOST_ZOOM if all(grid.longest > (grid.per_page or 0) for grid in self.grids) else most
+        return min(least, most), most
+
+    def _poured(self, most: int, zoom: Zoom) -> Flow:
+        paper = self.paper
+        flow = Flow(paper.width, paper.height(first=self.first), paper.height(first=False), most, legends=self.legends)
+        with suppress(OutOfSheetsError):
+            for together, run in groupby(self.blocks, lambda block: isinstance(block, Picture | Tabulation)):
+                if together:
+                    pour_together([block for block in run if isinstance(block, Picture | Tabulation)], flow, zoom)
+                else:
+                    for block in run:
+                        block.pour(flow, zoom)
+            flow.flush()
+        return flow
+
+
+def shares(needs: Sequence[int], budget: int) -> list[int]:
+    """Deal out sheets one at a time, so that a long section cannot crowd out those after it."""
+    given = [0] * len(needs)
+    for level in range(max(needs, default=0)):
+        for section, need in enumerate(needs):
+            if budget and need > level:
+                given[section] += 1
+                budget -= 1
+    return given
+
+
+def _largest(least: float, most: float, fits: Callable[[float], bool]) -> float:
+    """Return about the largest size between the two that fits, given that the least does."""
+    sizes = [least]
+    while sizes[-1] < most:
+        sizes.append(min(sizes[-1] * _STEP, most))
+    return sizes[bisect_left(sizes, True, lo=1, key=lambda size: not fits(size)) - 1]

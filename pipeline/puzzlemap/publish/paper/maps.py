@@ -1,0 +1,116 @@
+"""Single drawings, and the bands in which small drawings and tables stand side by side."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from puzzlemap.options import PageOptions
+from puzzlemap.publish.paper.canvas import MUTED, Canvas
+from puzzlemap.publish.paper.drawing import Layer, all_keys, draw_whole, extent_of
+from puzzlemap.publish.paper.flow import Flow, Strip, Zoom
+from puzzlemap.publish.paper.fonts import Font
+from puzzlemap.publish.paper.tables import ABOVE, Tabulation
+from puzzlemap.result import Map
+
+_CAPTION = Font(8)
+_APART = 10.0
+_MOST_SQUEEZED = 0.68  # of its size, to stay on a sheet or beside a neighbour
+
+
+class Picture:
+    """A `Map`, measured. `tall` is the height that it asks for."""
+
+    noun = "drawings"
+    total = 1
+
+    def __init__(self, block: Map, page: PageOptions, tall: float) -> None:
+        self.layers = [Layer(overlay, page) for overlay in block.overlays]
+        self.extent, self.keys = extent_of(self.layers), all_keys(self.layers)
+        self.caption, self.tall = block.caption, tall
+
+    def size(self, width: float, height: float) -> tuple[float, float]:
+        """Return the size of the drawing alone, as large as fits."""
+        across, up = self.extent.size(self.extent.scale_within(width, height)).tolist()
+        return min(across, width), min(up, height)
+
+    def caption_height(self, width: float) -> float:
+        return len(_CAPTION.wrap(self.caption, width, 8)) * _CAPTION.leading + 2 if self.caption else 0
+
+    def draw(self, left: float, width: float, height: float, canvas: Canvas, top: float, weight: float = 1) -> None:
+        """Draw it in the middle of this box, and its caption below."""
+        scale = self.extent.scale_within(width, height, weight)
+        drawn = draw_whole(self.layers, scale, self.extent.origin(scale), weight)
+        canvas.stamp(drawn, (left + width / 2, top + height / 2))
+        canvas.text(
+            _CAPTION.wrap(self.caption, width, 8), left + width / 2, top + height + 2, _CAPTION, MUTED, "centre"
+        )
+
+    def pour(self, flow: Flow, zoom: Zoom) -> None:
+        caption = self.caption_height(flow.width)
+        height = self.size(flow.width, min(self.tall * zoom.maps, flow.height - caption))[1]
+        if flow.room(self.keys, ABOVE) - caption < _MOST_SQUEEZED * height:
+            flow.turn()
+        height = max(min(height, flow.room(self.keys, ABOVE) - caption), 1)
+        flow.add(
+            Strip(height + caption, partial(self.draw, 0, flow.width, height), ABOVE, self.keys, ((self.noun, 1),))
+        )
+
+
+def pour_together(blocks: Sequence[Picture | Tabulation], flow: Flow, zoom: Zoom) -> None:
+    """Lay out a run of drawings and tables, with as many in each band as read well there."""
+    while blocks:
+        count, strip = 1, None
+        while count < len(blocks) and (wider := _band(blocks[: count + 1], flow, zoom)):
+            count, strip = count + 1, wider
+        if strip:
+            flow.add(strip)
+        else:
+            blocks[0].pour(flow, zoom)
+        blocks = blocks[count:]
+
+
+def _band(blocks: Sequence[Picture | Tabulation], flow: Flow, zoom: Zoom) -> Strip | None:
+    pictures = [block for block in blocks if isinstance(block, Picture)]
+    keys = tuple(key for picture in pictures for key in picture.keys)
+    room = flow.room(keys, ABOVE)
+    if room < flow.height / 3:
+        room = 0.8 * flow.height - flow.legend_height(keys)
+    tallest = min(max((picture.tall for picture in pictures), default=0) * 1.4, room) or room / 2
+    panels, sizes = {}, {}
+    for block in blocks:
+        if isinstance(block, Tabulation):
+            panels[block] = next((count for count in (1, 2, 3, 4) if block.size_beside(count)[1] <= tallest), 0)
+            if not panels[block] or len(block.rows) < block.total:
+                return None
+            sizes[block] = block.size_beside(panels[block])
+    free = flow.width - _APART * (len(blocks) - 1) - sum(width for width, _ in sizes.values())
+    asked = sum(picture.size(flow.width, min(picture.tall, room))[0] for picture in pictures)
+    if free < _MOST_SQUEEZED * asked or free < 35 * len(pictures):
+        return None
+    heights = [
+        min(picture.tall * zoom.maps, room - picture.caption_height(free / len(pictures))) for picture in pictures
+    ]
+    wished = np.array([picture.size(flow.width, height) for picture, height in zip(pictures, heights, strict=True)])
+    if pictures:
+        wished *= min(1, free / wished[:, 0].sum())
+        wished[:, 0] += (free - wished[:, 0].sum()) / len(pictures)
+    boxes = dict(zip(pictures, wished.tolist(), strict=True))
+    draws: list[Callable[[Canvas, float], None]] = []
+    left = height = 0.0
+    for block in blocks:
+        if isinstance(block, Picture):
+            width, tall = boxes[block]
+            draws.append(partial(block.draw, left, width, tall))
+            tall += block.caption_height(width)
+        else:
+            width, tall = sizes[block]
+            draws.append(partial(block.draw_beside, panels[block], left))
+        left, height = left + width + _APART, max(height, tall)
+    shows = ((Picture.noun, len(pictures)), (Tabulation.noun, sum(table.total for table in sizes)))
+    return Strip(height, partial(_draw_all, draws), ABOVE, keys, shows)
+
+
+def _draw_all(draws: Sequence[Callable[[Canvas, float], None]], canvas: Canvas, top: float) -> None:
+    for draw in draws:
+        draw(canvas, top)

@@ -1,0 +1,64 @@
+"""A question to hand out, then its answer key. Every word on the question's pages is one that the user can replace."""
+
+from functools import partial
+from pathlib import Path
+
+from puzzlemap.options import WorksheetOptions
+from puzzlemap.publish.paper.canvas import MUTED, Canvas
+from puzzlemap.publish.paper.document import Shortfall, write_sections
+from puzzlemap.publish.paper.flow import Flow, Strip, Zoom
+from puzzlemap.publish.paper.fonts import Font
+from puzzlemap.publish.paper.layout import Section
+from puzzlemap.publish.paper.stationery import Stationery
+from puzzlemap.result import HAIRLINE, Result, Text
+
+_FONT = Font(10.5)
+_RULED = 10.0  # between lines to write on
+
+
+class _Blank:
+    """A word, and a line to write on. One that `fills` rules the rest of the sheet too."""
+
+    noun = "blanks"
+    total = 0
+
+    def __init__(self, word: str, *, fills: bool = False) -> None:
+        self.word, self.fills = word, fills
+
+    def pour(self, flow: Flow, zoom: Zoom) -> None:
+        words = _FONT.wrap(self.word, 0.6 * flow.width, 4)
+        height, above = len(words) * _FONT.leading + 3, 7.0
+        if flow.room(above=above) < height:
+            flow.turn()
+        more = max(0, int((flow.room(above=above) - height) / _RULED)) if self.fills else 0
+        length = flow.width if self.fills else min(flow.width, _FONT.width(words[-1]) + 100)
+        flow.add(Strip(height + more * _RULED, partial(self._draw, words, length, more), above))
+
+    def _draw(self, words: list[str], length: float, more: int, canvas: Canvas, top: float) -> None:
+        canvas.text(words, 0, top + 2, _FONT)
+        y = top + 1.4 + len(words) * _FONT.leading
+        canvas.rule(_FONT.width(words[-1]) + 2.5, length, y, MUTED, 0.2)
+        for line in range(1, more + 1):
+            canvas.rule(0, length, y + line * _RULED, HAIRLINE, 0.2)
+
+
+def write_worksheet(result: Result, path: Path) -> list[str]:
+    """Write `result.question` as a PDF, and return the notices."""
+    question, options = result.question, result.worksheet or WorksheetOptions()
+    if question is None:
+        raise ValueError(f"{result.name} was solved without a worksheet.")
+    paper = Stationery(result)
+    # A legend names what is drawn, which may be the answer, and in words that are not the user's.
+    asked = Section(
+        [Text(options.question or question.text, "lead"), *question.blocks], paper, first=True, legends=False
+    )
+    if options.name_line:
+        asked.blocks.insert(0, _Blank(options.name_line))
+    if question.answer_line:
+        asked.blocks.append(_Blank(options.answer_line, fills=True))
+    key = Section([Text(options.key_title, "heading"), *question.key], paper, first=True)
+    return write_sections([asked, key], paper, path, max(result.page.max_pages, 2), "{} / {}", _remark)
+
+
+def _remark(shortfall: Shortfall) -> str:
+    return "… " + ", ".join(f"{shown:,} / {total:,}" for shown, total, _ in shortfall)
