@@ -1,0 +1,206 @@
+"""Solutions drawn move by move: piled in place for QGIS to animate, and laid out as a strip to read and print.
+
+A frame shows one position, with arrows for the move that comes next.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+from geopandas import GeoDataFrame
+from numpy.typing import ArrayLike
+
+from puzzlemap.errors import InputError
+from puzzlemap.geometry import sheet
+from puzzlemap.geometry.arrays import Geometries
+from puzzlemap.moves.model import Position
+from puzzlemap.puzzles.common.scramble import Route
+from puzzlemap.result import FAINT, HAIRLINE, INK, Block, Grid, Overlay, Question, Row, Style, Text
+
+STEP_FEATURES = 200_000
+"""The most polygons in the layer `steps`. Later steps are spelled out, but not drawn."""
+
+FIRST_INSTANT = pd.Timestamp("2000-01-01", tz="UTC")
+FRAMES = Style(fill=FAINT, stroke=HAIRLINE, width=0.2)
+ARROWS = Style(stroke=INK, width=0.6, arrow=True)
+OUTLINE = Style(stroke=INK, width=0.35)
+CARRIED = Style(stroke=INK, width=0.8)
+UNSEEN = Style(stroke=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage:
+    """How a kind draws a position and a move."""
+
+    polygons: Geometries
+    """Of each slot, in sheet coordinates."""
+    outline: shapely.Geometry
+    home: Position
+    style: Style
+    """Of slots, by their column `color`. Its categories name the colors of a position, by number."""
+    arrows: Callable[[str], Sequence[shapely.LineString]]
+    """The arrows that show a move, by its name."""
+    carried: Callable[[str], ArrayLike] | None = None
+    """The slots that a move carries, to be outlined on paper."""
+    columns: Mapping[str, ArrayLike] = field(default_factory=dict)
+    """Further columns, with a value for each slot."""
+    margin: float = 0
+    """How far arrows reach past the outline's bounds."""
+    frame_mm: float = 25
+
+    def picture(self, position: Position) -> list[Overlay]:
+        """Return one position, to draw on a map."""
+        return [Overlay(self.slots([position]), self.style), Overlay(sheet.layer([self.outline]), OUTLINE)]
+
+    def slots(self, positions: Sequence[Position], **columns: Any) -> GeoDataFrame:
+        """Return the slots of every position, piled in place. `columns` have a value for each position."""
+        return sheet.layer(
+            np.tile(self.polygons, len(positions)),
+            **{name: pd.Series(values).repeat(len(self.polygons)) for name, values in columns.items()},
+            **{name: np.tile(values, len(positions)) for name, values in self.columns.items()},
+            color=np.array(self.style.categories, object)[np.array(positions, int).ravel()],
+        )
+
+    def backdrop(self) -> list[Overlay]:
+        """Return an unseen box that keeps room for the arrows round each printed frame."""
+        return [Overlay(sheet.layer([self.outline.envelope.buffer(self.margin, join_style="mitre")]), UNSEEN)]
+
+
+@dataclass(frozen=True)
+class Steps:
+    """The routes as layers and as printed blocks. The strip runs down from under the stage."""
+
+    layers: dict[str, GeoDataFrame]
+    styles: dict[str, Style]
+    blocks: list[Block]
+    view: tuple[float, float, float, float]
+    """The stage and the first rows of the strip."""
+    notices: list[str]
+
+    def answer(self, frame: int) -> dict[str, Overlay]:
+        """Return one frame as it lies on the stage, for a site."""
+        steps, count = self.layers["steps"], len(self.layers["frames"])
+        if frame > count:
+            message = f'There is no answer {frame}: the layer "frames" ends at {count}. Choose a lower one.'
+            raise InputError(message, key=("site", "answer"))
+        chosen = steps[steps["frame"] == frame].drop(columns="t")
+        return {"steps": Overlay(chosen, replace(self.styles["steps"], time=None))}
+
+
+def lay_out_steps(stage: Stage, routes: Sequence[Route], *, offset: bool = True) -> Steps:
+    """Return the layers `frames`, `steps`, `strip` and `arrows`. Without routes, the only frame is home."""
+    shown = routes or [Route([stage.home], [])]
+    each = max(2, STEP_FEATURES // (len(stage.polygons) * len(shown)))
+    table = pd.DataFrame(
+        [
+            (number, step, (route.moves or [])[step] if step < len(route.moves or []) else "", _caption(route, step))
+            for number, route in enumerate(shown, 1)
+            for step in range(min(each, len(route.positions)))
+        ],
+        columns=["scramble", "step", "move", "caption"],
+    )
+    table.insert(0, "frame", table.index + 1)
+    width, height = np.subtract(stage.outline.bounds[2:], stage.outline.bounds[:2])
+    gap = max(0.12 * (width + height), 2.2 * stage.margin)
+    across = 4 if len(table) <= 60 else 8
+    column = table["step"].to_numpy() % across
+    row = np.cumsum(column == 0)
+    dx, dy = np.where(offset and bool(routes), [column * (width + gap), -row * (height + gap) - gap / 2], 0)
+
+    positions = [position for route in shown for position in route.positions[:each]]
+    piled = stage.slots(positions, **table.drop(columns="caption"))
+    of_frame = piled["frame"].to_numpy() - 1
+    strip = piled.assign(dx=dx[of_frame], dy=dy[of_frame])
+    strip = strip.set_geometry(sheet.moved(strip.geometry.to_numpy(), strip["dx"], strip["dy"]), crs=sheet.CRS)
+    frames = sheet.layer(sheet.moved(stage.outline, dx, dy), **table, dx=dx, dy=dy)
+    arrows = _marks(frames, stage.arrows)
+    arrows.attrs["geometry_type"] = "LineString"
+    layers = {"frames": frames, "steps": piled.assign(t=FIRST_INSTANT + pd.to_timedelta(of_frame, unit="s"))}
+    styles = {"frames": FRAMES, "steps": replace(stage.style, time="t")}
+    if offset:
+        layers |= {"strip": strip, "arrows": arrows}
+        styles |= {"strip": stage.style, "arrows": ARROWS}
+
+    overlays = [Overlay(strip, stage.style), Overlay(frames, OUTLINE), Overlay(arrows, ARROWS)]
+    if carried := stage.carried:
+        outlines = _marks(frames, lambda move: [shapely.union_all(stage.polygons[np.asarray(carried(move), int)])])
+        overlays.insert(2, Overlay(outlines, CARRIED))
+    first = shapely.total_bounds([stage.outline, *frames.geometry[row <= 3]])
+    cut = any(len(route.positions) > each for route in shown)
+    return Steps(
+        layers,
+        styles,
+        _blocks(stage, routes, table, overlays),
+        tuple((first + gap / 2 * np.array([-1, -1, 1, 1])).tolist()),
+        [f"Only the first {each:,} steps of a solution are drawn. summary.json has all its moves."] * cut,
+    )
+
+
+def _caption(route: Route, step: int) -> str:
+    if route.moves is None:
+        return "Scramble"
+    return f"{step + 1}. {route.moves[step]}" if step < len(route.moves) else "Home"
+
+
+def _marks(frames: GeoDataFrame, draw: Callable[[str], Sequence[shapely.Geometry]]) -> GeoDataFrame:
+    """Return what `draw` makes of each frame's move, at that frame."""
+    drawn = cache(draw)
+    marks = [(row, mark) for row, move in enumerate(frames["move"]) if move for mark in drawn(move)]
+    at = frames.iloc[[row for row, _ in marks]]
+    shapes = sheet.moved(np.array([mark for _, mark in marks], object), at["dx"], at["dy"])
+    return sheet.layer(shapes, **at[["frame", "move", "dx", "dy"]])
+
+
+def _blocks(stage: Stage, routes: Sequence[Route], table: pd.DataFrame, overlays: list[Overlay]) -> list[Block]:
+    """Say each route's result and spell its moves, over its strip."""
+    blocks: list[Block] = []
+    numbered = groupby(zip(table["scramble"], table["frame"], table["caption"], strict=True), key=lambda row: row[0])
+    for route, (number, rows) in zip(routes, numbered, strict=False):
+        captions = {frame: caption for _, frame, caption in rows}
+        heading = f"Scramble {number}. " * (len(routes) > 1) + route.sentence()
+        blocks.append(Text(heading, "heading"))
+        if route.moves:
+            blocks.append(Text("  ".join(route.moves)))
+        blocks.append(
+            Grid(
+                rows=[Row(list(captions))],
+                overlays=overlays,
+                backdrop=stage.backdrop(),
+                captions=captions,
+                frame_mm=stage.frame_mm,
+                noun="steps",
+            )
+        )
+    return blocks
+
+
+def scramble_question(
+    stage: Stage, routes: Sequence[Route], steps: Steps, *, text: str, blocks: Sequence[Block] = ()
+) -> Question:
+    """Return a worksheet: each scramble with an arrow to home, then the kind's own `blocks`; the strips are its key."""
+    west, south, east, north = stage.outline.bounds
+    numbers = np.arange(1, len(routes) + 1)
+    gap = 0.25 * (east - west + north - south)
+    apart, level = east - west + gap, (south + north) / 2
+    starts = stage.slots([route.positions[0] for route in routes], frame=numbers)
+    homes = stage.slots([stage.home] * len(routes), frame=numbers)
+    homes = homes.set_geometry(homes.translate(apart))
+    outlines = sheet.layer(sheet.moved(stage.outline, np.tile([0, apart], len(routes)), 0), frame=numbers.repeat(2))
+    arrow = shapely.LineString([(east + 0.25 * gap, level), (east + 0.75 * gap, level)])
+    pairs = Grid(
+        rows=[Row(numbers.tolist())],
+        overlays=[
+            Overlay(pd.concat([starts, homes], ignore_index=True), stage.style),
+            Overlay(outlines, OUTLINE),
+            Overlay(sheet.layer([arrow] * len(routes), frame=numbers), ARROWS),
+        ],
+        captions={number: str(number) for number in numbers.tolist() if len(routes) > 1},
+        frame_mm=3 * stage.frame_mm,
+        noun="scrambles",
+    )
+    return Question(text=text, blocks=[pairs, *blocks], key=steps.blocks, answer_line=True)
