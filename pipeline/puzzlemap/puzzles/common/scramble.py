@@ -135,10 +135,8 @@ def find_routes(model: Model, engine: Engine, scramble: Scramble | None, given: 
     """Solve each position that `scramble` stands for. `given` is one that its kind has read: moves, or a picture."""
     if scramble is None:
         return []
-    with under("scramble"):
-        starts = [given] if given else _seeded_starts(model, engine, scramble)
     routes = []
-    for start in starts:
+    for start in [given] if given else seeded_starts(model, engine, scramble):
         if solution := engine.solve(start.position, start.known):
             routes.append(Route.replayed(model, start.position, solution.moves, optimal=solution.optimal))
         else:
@@ -146,12 +144,14 @@ def find_routes(model: Model, engine: Engine, scramble: Scramble | None, given: 
     return routes
 
 
-def _seeded_starts(model: Model, engine: Engine, scramble: Scramble) -> list[Start]:
+def seeded_starts(model: Model, engine: Engine, scramble: Scramble) -> list[Start]:
+    """Return the starts that `shuffle` or `distance` asks for."""
     if scramble.distance is None:
         return [Start.after(model, model.shuffle(scramble.shuffle or 0, scramble.seed))]
     # A seed of its own for each, so that a distance given twice is two puzzles.
     seeded = enumerate(scramble.distance, scramble.seed)
-    return [Start(engine.at_distance(distance, seed)) for seed, distance in seeded]
+    with under("scramble"):
+        return [Start(engine.at_distance(distance, seed)) for seed, distance in seeded]
 
 
 def scramble_summary(routes: Sequence[Route]) -> dict[str, Any]:
