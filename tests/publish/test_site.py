@@ -1,0 +1,75 @@
+"""Sites, measured on the ellipsoid by pyproj.Geod."""
+
+import geopandas
+import numpy as np
+import pandas as pd
+import pytest
+from pyproj import Geod
+
+import puzzlemap
+from puzzlemap.publish.site import write_site
+from tests.real_qgis import open_layers, validate_geopackage
+
+GEOD = Geod(ellps="WGS84")
+BOARD = {"grid": "square", "shape": "rectangle", "size": [4, 2]}
+SITES = {
+    "equator": ({"lon": 0, "lat": 0}, 32631),
+    "London": ({"lon": -0.12, "lat": 51.5}, 32630),
+    "London, national grid": ({"lon": -0.12, "lat": 51.5, "crs": "EPSG:27700"}, 27700),
+    "London, web Mercator": ({"lon": -0.12, "lat": 51.5, "crs": "epsg:3857"}, 3857),
+    "Tromsø": ({"lon": 18.96, "lat": 69.65}, 32634),
+    "date line": ({"lon": 180, "lat": -16.8}, 32760),
+    "date line, degrees": ({"lon": -179.99999, "lat": -16.8, "crs": "EPSG:4326"}, 4326),
+    "New York, feet": ({"lon": -74, "lat": 40.7, "crs": "EPSG:2263"}, 2263),
+    "Antarctica": ({"lon": 20, "lat": -88}, 5042),
+}
+
+
+def placed(folder, **site):
+    result = puzzlemap.solve(kind="figures", board=BOARD, n_cells=2, site={"width_m": 20, **site})
+    return write_site(result, folder / "site.gpkg", folder / "site.csv")
+
+
+@pytest.mark.parametrize(("site", "epsg"), SITES.values(), ids=SITES)
+def test_lengths_and_bearing_are_true_on_the_ground(tmp_path, site, epsg):
+    assert placed(tmp_path, bearing=30, **site) == []
+    board = geopandas.read_file(tmp_path / "site.gpkg", layer="board")
+    assert board.crs.to_epsg() == epsg
+    assert board.union_all().geom_type == "Polygon"
+    for cell in board.to_crs(4326).geometry:
+        assert GEOD.line_lengths(*cell.exterior.xy) == pytest.approx([5] * 4, rel=1e-3)
+    stakes = pd.read_csv(tmp_path / "site.csv")
+    assert len(stakes) == 15
+    centre, top = stakes.iloc[7], stakes.iloc[2]
+    assert GEOD.inv(site["lon"], site["lat"], centre.lon, centre.lat)[2] < 0.001
+    assert GEOD.inv(centre.lon, centre.lat, top.lon, top.lat)[0] == pytest.approx(30, abs=0.01)
+    for base, column in (("A", "from_a_m"), ("B", "from_b_m")):
+        start = stakes[stakes.base == base].iloc[0]
+        tape = GEOD.inv(np.full(15, start.lon), np.full(15, start.lat), stakes.lon, stakes.lat)[2]
+        assert tape == pytest.approx(stakes[column], abs=0.002)
+
+
+def test_the_chosen_answer_lies_on_the_board_and_opens_in_qgis(tmp_path):
+    answers = []
+    for answer in (1, 2):
+        (folder := tmp_path / str(answer)).mkdir()
+        placed(folder, lon=10, lat=50, answer=answer)
+        figure = geopandas.read_file(folder / "site.gpkg", layer="figures").geometry.item()
+        assert figure.within(geopandas.read_file(folder / "site.gpkg", layer="board").union_all().buffer(1e-6))
+        assert figure.area == pytest.approx(50, rel=2e-3)
+        assert pd.read_csv(folder / "site.csv").on_answer.sum() == 6
+        answers.append(figure)
+    assert not answers[0].equals(answers[1])
+    validate_geopackage(folder / "site.gpkg")
+    (stakes,) = open_layers(f"{folder}/site.gpkg|layername=stakes")
+    assert (stakes["crs"], stakes["label"]) == ("EPSG:32632", "stake")
+
+
+def test_a_crs_meant_for_elsewhere_gets_a_notice(tmp_path):
+    assert "outside the area" in placed(tmp_path, lon=19, lat=50, crs="EPSG:27700")[0]
+
+
+@pytest.mark.parametrize("crs", ["EPSG:999999", "British", "EPSG:4978"])
+def test_an_unusable_crs_is_bad_input(tmp_path, crs):
+    with pytest.raises(puzzlemap.InputError, match=f"site.crs: .*{crs}"):
+        placed(tmp_path, lon=0, lat=0, crs=crs)
