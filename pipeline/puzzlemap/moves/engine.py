@@ -1,96 +1,215 @@
-"""The questions that a kind asks of its model."""
+"""The questions that a kind asks of its model, and the method that answers each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
+from typing import TypeVar
 
 import numpy as np
 
-from puzzlemap.errors import InputError
-from puzzlemap.moves.model import Ints, Model, Position
-from puzzlemap.search.work import Work
+from puzzlemap.errors import CheckError, InputError, LimitError
+from puzzlemap.moves import graphs
+from puzzlemap.moves.ball import MOST_ROWS, Ball, Packing, meet
+from puzzlemap.moves.budget import Stopped, require_memory
+from puzzlemap.moves.far import FarSolver
+from puzzlemap.moves.graphs import Graph
+from puzzlemap.moves.model import Model, Position
+from puzzlemap.moves.ranking import Ranking, rank
+from puzzlemap.moves.reach import Reach
+from puzzlemap.moves.sweep import Level, sweep
+from puzzlemap.search.work import Stop, Work
 
+__all__ = ["Engine", "Graph", "Solution"]
 
-@dataclass(frozen=True)
-class Graph:
-    positions: Ints
-    distances: Ints
-    edges: Ints
-    moves: Ints
-    whole: bool
+R = TypeVar("R")
+
+GRAPH_COLORINGS = 1_000_000
+DIAMETER_STATES = 20_000
+LISTED_STATES = 200_000
+"""Up to here a hash table is as quick as setting up bitmaps."""
+BALL_POSITIONS, BALL_WORDS = 4_000_000, 16_000_000
+"""For each end of a search for a shortest solution, in a space past `max_states`."""
+WALKS = 200
 
 
 @dataclass(frozen=True)
 class Solution:
     moves: list[int]
     optimal: bool
+    """Whether it is proven that none is shorter."""
 
 
 class Engine:
+    """Works out only what it is asked, once. An answer that the time limit cuts short is None."""
+
     def __init__(self, model: Model, work: Work, *, max_states: int = 100_000_000) -> None:
         self.model, self.work, self.max_states = model, work, max_states
-
-    def nearest(self, count: int) -> Graph:
-        model = self.model
-        rows, distances, edges, whole = [model.home][:count], [0][:count], {}, count > 0
-        number = {model.home.tobytes(): 0}
-        for at, row in enumerate(rows):
-            for move in model.distinct:
-                after = model.apply(row, [move])
-                if after.tobytes() not in number:
-                    if len(rows) == count:
-                        whole = False
-                        continue
-                    number[after.tobytes()] = len(rows)
-                    rows.append(after)
-                    distances.append(distances[at] + 1)
-                if at < number[after.tobytes()]:
-                    edges.setdefault((at, number[after.tobytes()]), move)
-        return Graph(
-            np.array(rows, np.int32).reshape(-1, len(model.home)),
-            np.array(distances, int),
-            np.array(list(edges), int).reshape(-1, 2),
-            np.array(list(edges.values()), int),
-            whole,
-        )
-
-    def _all(self) -> Graph:
-        if not hasattr(self, "_graph"):
-            self._graph = self.nearest(30_000)
-        return self._graph
+        self._swept: tuple[Ranking, list[Level]] | None = None
+        self._shortest: dict[bytes, list[int]] = {}
 
     def states(self) -> int:
-        return len(self._all().distances) if self._all().whole else self.model.colorings
-
-    def depths(self) -> list[int] | None:
-        return np.bincount(self._all().distances).tolist() if self._all().whole else None
-
-    def edges(self) -> int | None:
-        return len(self._all().edges) if self._all().whole else None
-
-    def components(self) -> dict[int, int] | None:
-        return {self.states(): 1} if self._all().whole and self.states() == self.model.colorings else None
-
-    def diameter(self) -> int | None:
-        return None
+        """Return how many positions can be reached from home."""
+        return self._reach.states
 
     def solvable(self, position: Position) -> bool:
-        return not self._all().whole or bool((self._all().positions == position).all(axis=1).any())
+        return self._reach.origins(position) is not None
+
+    def depths(self) -> list[int] | None:
+        """Return the states at each distance from home, or None past `max_states`."""
+        return self._timed(self._depths, "Searching the whole space") if self._searchable else None
+
+    def edges(self) -> int | None:
+        if self.model.colorings > GRAPH_COLORINGS:
+            return None
+        return self._timed(lambda stop: graphs.count_edges(self._listed(stop), stop), "Counting edges")
+
+    def components(self) -> dict[int, int] | None:
+        """Return how many components of each size all the colorings fall into, the largest first."""
+        model = self.model
+        if model.colorings > GRAPH_COLORINGS:
+            return None
+        if self.states() == model.colorings or len(set(model.home.tolist())) == len(model.home):
+            return {self.states(): model.colorings // self.states()}
+        return self._timed(lambda stop: graphs.component_sizes(model, self._home, stop), "Finding components")
+
+    def diameter(self) -> int | None:
+        """Return the greatest distance between two reachable positions."""
+        # Where only the identity leaves home looking the same, the space looks alike from every position.
+        uniform = self.states() == self._reach.order
+        if self.model.colorings > GRAPH_COLORINGS or not (uniform or self.states() <= DIAMETER_STATES):
+            return None
+        if not (space := self._timed(self._listed, "Searching the whole space")):
+            return None
+        return space.radius if uniform else graphs.diameter(space, self.work)
+
+    def nearest(self, count: int) -> Graph:
+        """Return the `count` positions nearest home, or all if there are fewer."""
+        return self.work.call(
+            lambda stop: graphs.nearest(self.model, self._home, count, stop), label="Listing positions", timed=False
+        )
 
     def at_distance(self, distance: int, seed: int) -> Position:
-        rows = self._all().positions[self._all().distances == distance]
-        if not len(rows):
-            raise InputError(f"No position is that far; the greatest is {self._all().distances[-1]}.", key="distance")
-        return np.array(rows[Random(seed).randrange(len(rows))])
+        """Return a position whose shortest solution has exactly this many moves."""
+        draw, home = Random(seed).random(), self._home
+        self.work.call(lambda stop: home.reach(LISTED_STATES, stop, distance), label="Listing positions", timed=False)
+        if distance <= home.radius and home.ends[distance] <= LISTED_STATES:
+            return self._listed_at(distance, draw)
+        if self.states() <= LISTED_STATES:
+            raise _too_far(distance, home.radius)
+        position = None
+        if not self._searchable:
+            position = self._timed(lambda stop: self._walk_out(distance, seed, stop), "Looking for a scramble")
+        elif depths := self.depths():
+            if distance >= len(depths):
+                raise _too_far(distance, len(depths) - 1)
+            if not self._swept:
+                return self._listed_at(distance, draw)
+            ranking, levels = self._swept
+            position = ranking.position(int(levels[distance].samples[int(draw * len(levels[distance].samples))]))
+        if position is None:
+            message = f'Time ran out before a position {distance} moves from home was found. Raise "time_limit".'
+            raise LimitError(message, key="distance")
+        return position
 
-    def solve(self, position: Position, *, known: Sequence[int] | None = None) -> Solution | None:
-        graph = self._all()
-        depth = dict(zip(map(bytes, graph.positions), graph.distances.tolist(), strict=True))
+    def solve(self, position: Position, known: Sequence[int] | None = None) -> Solution | None:
+        """Return moves that bring `position` home, no more than those `known` to; None if there are none."""
         position = np.asarray(position, np.int32)
-        if bytes(position) not in depth:
-            return None if known is None else Solution(list(known), False)
-        moves: list[int] = []
-        while depth[bytes(position)]:
-            moves.append(min(self.model.distinct, key=lambda m: depth.get(bytes(self.model.apply(position, [m])), 999)))
-            position = self.model.apply(position, moves[-1:])
-        return Solution(moves, True)
+        if not self.solvable(position):
+            return None
+        solution = Solution([], True) if np.array_equal(position, self.model.home) else None
+        solution = solution or self._timed(lambda stop: self._solve(position, known, stop), "Solving")
+        if not solution and known is not None:
+            solution = Solution(list(known), optimal=False)
+        if solution and not np.array_equal(self.model.apply(position, solution.moves), self.model.home):
+            raise CheckError(f"Replayed, the solution {self.model.spell(solution.moves)} does not lead home.")
+        return solution
+
+    @cached_property
+    def _reach(self) -> Reach:
+        return Reach(self.model)
+
+    @cached_property
+    def _home(self) -> Ball:
+        return Ball(Packing(self.model.steps, int(self.model.home.max()) + 1), self.model.home)
+
+    @cached_property
+    def _far(self) -> FarSolver:
+        return FarSolver(self.model, self._reach)
+
+    @cached_property
+    def _searchable(self) -> bool:
+        return self.states() <= self.max_states
+
+    def _timed(self, job: Callable[[Stop], R], label: str) -> R | None:
+        def until_stopped(stop: Stop) -> R | None:
+            try:
+                return job(stop)
+            except Stopped:
+                return None
+
+        return self.work.call(until_stopped, label=label)
+
+    def _listed(self, stop: Stop) -> Ball:
+        """Return the whole space, position by position."""
+        self._home.reserve(self.states())
+        self._home.reach(self.states(), stop)
+        self._check_count(self._home.count)
+        return self._home
+
+    def _listed_at(self, distance: int, draw: float) -> Position:
+        level = self._home.level(distance)
+        return self._home.positions(level[int(draw * len(level))])
+
+    def _depths(self, stop: Stop) -> list[int]:
+        states = self.states()
+        if states > LISTED_STATES and not self._swept:
+            require_memory(states // 2, states)
+            if ranking := rank(self.model, states, stop):
+                self._swept = ranking, sweep(ranking, states, self.work.workers, stop)
+        if not self._swept:
+            return list(np.diff(self._listed(stop).ends, prepend=0).tolist())
+        depths = [level.count for level in self._swept[1]]
+        self._check_count(sum(depths))
+        return depths
+
+    def _check_count(self, found: int) -> None:
+        if found != self.states():
+            raise CheckError(f"The search found {found:,} states, and the group gives {self.states():,}.")
+
+    def _search(self, position: Position, stop: Stop) -> tuple[list[int] | None, int]:
+        """Search from both ends. Return a shortest solution if they meet, and the least length that one can have."""
+        if (moves := self._shortest.get(position.tobytes())) is None:
+            home = self._home
+            start = Ball(home.packing, position)
+            limit = MOST_ROWS if self._searchable else min(BALL_POSITIONS, BALL_WORDS // home.packing.words)
+            if not (paths := meet(start, home, limit, stop)):
+                return None, start.radius + home.radius + 1
+            back, onward = ([self.model.distinct[step] for step in path] for path in paths)
+            moves = self._shortest[position.tobytes()] = self.model.undo(back) + onward
+        return list(moves), len(moves)
+
+    def _solve(self, position: Position, known: Sequence[int] | None, stop: Stop) -> Solution:
+        moves, least = self._search(position, stop)
+        if moves is None:
+            moves = self._far.solve(position, known, least, stop)
+        return Solution(moves, optimal=len(moves) == least)
+
+    def _walk_out(self, distance: int, seed: int, stop: Stop) -> Position:
+        """Shuffle on by as many moves as the position is still too near, which cannot overshoot."""
+        position, reached = self.model.home, 0
+        for walk in range(WALKS):
+            position = self.model.apply(position, self.model.shuffle(min(distance - reached, 100), seed * WALKS + walk))
+            moves, reached = self._search(position, stop)
+            if moves is None:
+                message = f"In a space this large, distances can be proven up to about {reached - 1}, not {distance}."
+                break
+            if reached == distance:
+                return position
+        else:
+            message = f"No position {distance} moves from home was found; there may be none."
+        raise LimitError(f'{message} Ask for less, use "shuffle", or raise "max_states".', key="distance")
+
+
+def _too_far(distance: int, greatest: int) -> InputError:
+    return InputError(f"No position is {distance} moves from home: the greatest distance is {greatest}.", key="distance")

@@ -45,6 +45,11 @@ class Model:
         first.pop(np.arange(slots, dtype=np.int32).tobytes(), None)
         self.distinct = tuple(first.values())
         """The moves that searches use."""
+        self.steps: Ints = self.permutations[list(self.distinct)]
+        """Their permutations."""
+        carried = self.pieces[self.steps]
+        if (carried != carried[:, np.unique(self.pieces, return_index=True)[1][self.pieces]]).any():
+            raise ValueError("Each move must keep each piece together.")
 
     @cached_property
     def colorings(self) -> int:

@@ -1,0 +1,43 @@
+"""What ends a search early: its stop flag, and the size of this machine's memory."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from puzzlemap.errors import LimitError
+from puzzlemap.search.work import Stop
+
+MEMORY_SHARE = 0.75
+
+
+class Stopped(Exception):
+    """The flag went up, at the time limit or on Ctrl-C."""
+
+
+def heed(stop: Stop) -> None:
+    if stop[0]:
+        raise Stopped
+
+
+def memory() -> int:
+    """Return the bytes that this process may have: the least of the machine's, its container's and its own limit."""
+    if sys.platform == "win32":
+        return 8 * 10**9
+    import resource
+
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), resource.getrlimit(resource.RLIMIT_AS)[0]]
+    with suppress(OSError, ValueError):
+        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return min(limit for limit in limits if limit > 0)
+
+
+def require_memory(size: int, states: int) -> None:
+    """Refuse to search `states` in `size` bytes, if they are not there."""
+    if size > (room := MEMORY_SHARE * memory()):
+        raise LimitError(
+            f"Searching {states:,} states needs {size // 10**8 / 10 if size < 10**30 else float('inf'):,.1f} GB of "
+            f'memory, and this machine can spare {room / 1e9:,.1f} GB. Set "max_states" below that many states: '
+            "they are still counted.",
+            key="max_states",
+        )
