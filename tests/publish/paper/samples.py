@@ -5,6 +5,7 @@ import random
 import geopandas as gpd
 import pandas as pd
 import shapely
+from shapely.affinity import translate
 
 from puzzlemap.options import PageOptions
 from puzzlemap.result import FAINT, HAIRLINE, Grid, Map, Overlay, Page, Result, Row, Style, Table, Text
@@ -27,10 +28,10 @@ def tilings(count):
     chance = random.Random(1)
     ell = shapely.Polygon([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)])
     pair = [ell, shapely.box(0, 0, 2, 3).difference(ell)]
-    shapes = [shapely.affinity.translate(shape, x, y) for x in (0, 2) for y in (0, 3) for shape in pair]
+    shapes = [translate(shape, x, y) for x in (0, 2) for y in (0, 3) for shape in pair]
     shapes += [shapely.box(4, 0, 5, 3), shapely.box(4, 3, 5, 6)]
     frames = [frame for frame in range(1, count + 1) for _ in shapes]
-    moved = [shapely.transform(shape, lambda xy, f=f: xy + (7 * f, 0)) for f in range(1, count + 1) for shape in shapes]
+    moved = [translate(shape, 7 * frame) for frame in range(1, count + 1) for shape in shapes]
     pieces = [letter for _ in range(count) for letter in chance.sample(LETTERS, 10)]
     return Overlay(layer(moved, frame=frames, piece=pieces, dx=[7.0 * frame for frame in frames], dy=0.0), PIECES)
 

@@ -2,6 +2,7 @@
 
 from puzzlemap.publish.paper.document import write_maps
 from puzzlemap.publish.paper.preview import figure, write_preview
+from puzzlemap.publish.paper.template import write_template
 from puzzlemap.publish.paper.worksheet import write_worksheet
 
-__all__ = ["figure", "write_maps", "write_preview", "write_worksheet"]
+__all__ = ["figure", "write_maps", "write_preview", "write_template", "write_worksheet"]

@@ -9,7 +9,7 @@ import shapely
 from matplotlib.path import Path
 
 from puzzlemap.options import PageOptions
-from puzzlemap.publish.palette import WHITE, Swatch, ink_on, swatches
+from puzzlemap.palette import WHITE, Swatch, ink_on, swatches
 from puzzlemap.publish.paper import labels
 from puzzlemap.publish.paper.canvas import Canvas, Floats, Geometries, Ints, Pen
 from puzzlemap.publish.paper.labels import Crowd, Label
@@ -152,7 +152,7 @@ class Drawing:
 
     def _lines(self, layer: Layer, lines: Geometries, pens: list[Pen], codes: Ints, texts: Geometries) -> None:
         parts, owners = _parts(lines, LINE)
-        for code, path in enumerate(_paths(parts, codes[owners], len(pens), closed=False)):
+        for code, path in enumerate(_paths(parts, codes[owners], len(pens))):
             if layer.style.arrow:
                 path, heads = _with_arrowheads(path, _arrowhead(pens[code].width))
                 self.canvas.shape(heads, Pen(fill=pens[code].stroke))
@@ -236,11 +236,18 @@ class Extent:
         return self.centre * (-scale, scale)
 
 
-def extent_of(layers: Sequence[Layer]) -> Extent:
+def extent_of(layers: Sequence[Layer], around: shapely.Geometry | None = None) -> Extent:
+    """Measure the layers together, and with them the geometry `around`."""
+    extra = np.reshape(shapely.bounds([] if around is None else [around]), (-1, 4))
     return Extent(
-        np.concatenate([np.empty((0, 4)), *(layer.bounds for layer in layers)]),
-        np.concatenate([np.empty((0, 2)), *(layer.reach() for layer in layers)]),
+        np.concatenate([extra, *(layer.bounds for layer in layers)]),
+        np.concatenate([np.zeros((len(extra), 2)), *(layer.reach() for layer in layers)]),
     )
+
+
+def line_path(lines: Geometries) -> Path:
+    """Return the lines as one path. Those that end where they start are closed."""
+    return _paths(lines, np.zeros(len(lines), dtype=np.intp), 1)[0]
 
 
 def _texts(column: pd.Series) -> Geometries:
@@ -259,15 +266,15 @@ def _parts(geometries: Geometries, dimension: int) -> tuple[Geometries, Ints]:
     return members[kept], owners[kept]
 
 
-def _paths(lines: Geometries, codes: Ints, count: int, *, closed: bool = True) -> list[Path]:
+def _paths(lines: Geometries, codes: Ints, count: int) -> list[Path]:
     """Return one path for the lines of each code."""
     order = np.argsort(codes, kind="stable")
     vertices, owners = shapely.get_coordinates(lines[order], return_index=True)
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     steps = np.full(len(vertices), Path.LINETO)
     steps[starts] = Path.MOVETO
-    if closed:
-        steps[starts - 1] = Path.CLOSEPOLY
+    ends = np.roll(starts - 1, -1)
+    steps[ends[shapely.is_closed(lines[order])]] = Path.CLOSEPOLY
     cuts = np.searchsorted(codes[order][owners], np.arange(1, count))
     return [Path(*pair) for pair in zip(np.split(vertices, cuts), np.split(steps, cuts), strict=True)]
 
@@ -290,5 +297,6 @@ def _with_arrowheads(path: Path, length: float) -> tuple[Path, Path]:
             across = back[::-1] * (0.42, -0.42)
             heads.append([tip, tip + back + across, tip + back - across, tip])
             line[behind + 1 :] = tip + 0.8 * back
+    steps = np.where(steps == Path.CLOSEPOLY, Path.LINETO, steps)
     outline = [Path.MOVETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY]
     return Path(vertices, steps), Path(np.reshape(heads, (-1, 2)), np.tile(outline, len(heads)))

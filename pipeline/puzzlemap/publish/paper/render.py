@@ -17,10 +17,11 @@ from matplotlib.backends.backend_pdf import FigureCanvasPdf, PdfPages
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.path import Path
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, TransformedPath
 
 from puzzlemap.options import PageOptions
-from puzzlemap.publish.palette import gray, ink_on
+from puzzlemap.palette import gray, ink_on
 from puzzlemap.publish.paper.canvas import Box, Canvas, Floats, Pen, Shape, Words, repeated, segments_path
 from puzzlemap.publish.paper.fonts import MISSING, MM_PER_PT, outline, printable, properties
 
@@ -30,6 +31,10 @@ _MOST_AS_TEXT = 12  # a label that repeats more often on a page is drawn as a sh
 _STROKE_VERTICES = 2000  # viewers, and Agg, choke on one very long stroke
 _HATCH_DEGREES = {"/": [-45], "\\": [45], "|": [90], "-": [0], "+": [0, 90], "x": [-45, 45], ".": [45]}
 _AS_IS = IdentityTransform()
+# From matplotlib 3.11, one ligature in a PDF costs a second copy of its font, and a tenth of a second.
+_NO_LIGATURES = Text()
+if hasattr(_NO_LIGATURES, "set_fontfeatures"):
+    _NO_LIGATURES.set_fontfeatures(["-liga"])
 
 
 @contextmanager
@@ -103,7 +108,7 @@ class _Painter:
         path = repeated(shape.path, shape.places)
         if pen.hatch and pen.fill:
             self._path(path, Pen(fill=pen.fill), shape.clip)
-            self._hatch(path, pen, shape.clip)
+            self._hatch(path, pen, ink_on(pen.fill), shape.clip)
             pen = Pen(stroke=pen.stroke, width=pen.width, dashes=pen.dashes)
         for stretch in [path] if pen.fill else _short_paths(path):
             self._path(stretch, pen, shape.clip)
@@ -117,13 +122,12 @@ class _Painter:
         text = printable(words.text, words.font.face)
         for x, y in self._device(words.places).tolist():
             down = self.renderer.get_canvas_width_height()[1] - y if self.renderer.flipy() else y
-            self.renderer.draw_text(context, x, down, text, font, 0, ismath=False)
+            self.renderer.draw_text(context, x, down, text, font, 0, mtext=_NO_LIGATURES if self.reuse else None)
 
-    def _hatch(self, path: Path, pen: Pen, clip: Box | None) -> None:
+    def _hatch(self, path: Path, pen: Pen, ink: str, clip: Box | None) -> None:
         """Rule lines across the path's bounds, clipped to it: sharper on paper than a tiled pattern."""
-        assert pen.hatch and pen.fill
         vertices = np.asarray(path.vertices)
-        degrees = _HATCH_DEGREES[pen.hatch]
+        degrees = _HATCH_DEGREES[str(pen.hatch)]
         spacing = pen.spacing * (1.3 if len(degrees) > 1 else 1)
         segments = []
         for angle in np.radians(degrees):
@@ -135,7 +139,7 @@ class _Painter:
             )
         dotted = pen.hatch == "."
         ruling = Pen(
-            stroke=ink_on(pen.fill),
+            stroke=ink,
             width=pen.spacing * (0.34 if dotted else 0.11),
             dashes=(0.01, spacing - 0.01) if dotted else (),
         )

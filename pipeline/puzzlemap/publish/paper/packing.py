@@ -1,0 +1,94 @@
+"""Parts at true size, packed in shelves. The PDF and the SVG of a template share this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from puzzlemap.options import PageOptions
+from puzzlemap.publish.paper.canvas import Canvas, Floats, Geometries
+from puzzlemap.publish.paper.drawing import POINT, POLYGON, Layer, draw_whole, extent_of
+from puzzlemap.result import Overlay, Part
+
+GAP = 4.0  # between parts, so that no two share a cut
+
+_GRID = 0.001
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A part in millimetres, with y down from the top left corner of the room that it takes."""
+
+    outline: Geometry
+    layers: Sequence[Layer]
+    scale: float
+    origin: Floats
+    size: Floats
+
+    def marks(self) -> Canvas:
+        return draw_whole(self.layers, self.scale, self.origin)
+
+    def marked(self) -> Geometries:
+        """Return the geometry of the marks, with a circle for each point's marker."""
+        found = [np.empty(0, dtype=object)]
+        for layer in self.layers:
+            count = len(layer.geometries)
+            geometries = layer.on_paper(np.arange(count), self.scale, np.broadcast_to(self.origin, (count, 2)))
+            points = layer.dimensions == POINT
+            found += [geometries[~points], shapely.buffer(geometries[points & layer.has_markers], layer.style.size / 2)]
+        return np.concatenate(found)
+
+    def cuts(self) -> Geometries:
+        return single_lines(shapely.get_parts(self.outline))
+
+
+def blank(part: Part, scale: float, page: PageOptions) -> Blank:
+    layers = [Layer(overlay, page) for overlay in part.marks]
+    extent = extent_of(layers, around=part.outline)
+    size = extent.size(scale)
+    origin = extent.origin(scale) + size / 2
+    return Blank(shapely.transform(part.outline, lambda xy: xy * (scale, -scale) + origin), layers, scale, origin, size)
+
+
+def single_lines(geometries: Geometries) -> Geometries:
+    """Return lines and the outlines of polygons as long lines that cover each stretch once."""
+    lines = np.where(shapely.get_dimensions(geometries) == POLYGON, shapely.boundary(geometries), geometries)
+    if not len(lines):
+        return lines
+    # A corner that lies on another line's edge must be a vertex of both, or rounding leaves two lines side by side.
+    corners = shapely.points(np.unique(shapely.get_coordinates(lines), axis=0))
+    line, corner = shapely.STRtree(corners).query(lines, predicate="dwithin", distance=_GRID)
+    lines = shapely.snap(lines, shapely.multipoints(corners[corner], indices=line), _GRID)
+    merged: Geometries = shapely.get_parts(shapely.line_merge(shapely.union_all(lines, grid_size=_GRID)))
+    return merged
+
+
+def turned(part: Part) -> Part:
+    """Return the part after a quarter turn."""
+    marks = [
+        Overlay(mark.features.set_geometry(mark.features.geometry.rotate(90, origin=(0, 0))), mark.style)
+        for mark in part.marks
+    ]
+    return replace(part, outline=shapely.transform(part.outline, lambda xy: xy[:, ::-1] * (-1, 1)), marks=marks)
+
+
+def shelved(blanks: Sequence[Blank], width: float, height: float) -> list[list[tuple[Blank, Floats]]]:
+    """Pack blanks on sheets, tallest first, each on the first shelf with room. Return each with its corner."""
+    sheets: list[list[tuple[Blank, Floats]]] = []
+    depths: list[float] = []  # how far down each sheet is used
+    shelves: list[tuple[int, Floats]] = []  # the sheet, and the next free corner
+    for each in sorted(blanks, key=lambda each: -round(each.size[1], 1)):
+        across, down = each.size.tolist()
+        shelf = next((shelf for shelf in shelves if shelf[1][0] + across <= width), None)
+        if shelf is None:
+            sheet = next((number for number, depth in enumerate(depths) if depth + down <= height), len(sheets))
+            if sheet == len(sheets):
+                sheets.append([])
+                depths.append(0)
+            shelves.append(shelf := (sheet, np.array([0, depths[sheet]], dtype=float)))
+            depths[sheet] += down + GAP
+        sheets[shelf[0]].append((each, shelf[1].copy()))
+        shelf[1][0] += across + GAP
+    return sheets

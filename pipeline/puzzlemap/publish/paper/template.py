@@ -1,0 +1,175 @@
+"""Board and pieces at true size, to print and cut out. A part too large for the paper is split over pages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path as FilePath
+
+import numpy as np
+import shapely
+from matplotlib.path import Path
+
+from puzzlemap.limits import require_at_most
+from puzzlemap.options import TemplateOptions
+from puzzlemap.publish.paper.canvas import MUTED, Canvas, Floats, Pen
+from puzzlemap.publish.paper.drawing import line_path
+from puzzlemap.publish.paper.fonts import Font
+from puzzlemap.publish.paper.laser import write_svg
+from puzzlemap.publish.paper.packing import Blank, blank, shelved, turned
+from puzzlemap.publish.paper.render import MM_PER_INCH, write_pdf
+from puzzlemap.result import INK, Part, Result
+
+TEMPLATE_PAGES = 200
+RULER_MM = 100
+OVERLAP_MM = 12.0
+
+_MARGIN = 9.0
+_HEAD, _FOOT = 9.0, 19.0
+_CUT = Pen(stroke="#000000", width=0.3)
+_SMALL = Font(6.5)
+
+
+@dataclass(frozen=True)
+class _Tiling:
+    """A large part, centred on a grid of pages that overlap. Lengths are from the part's corner."""
+
+    blank: Blank
+    room: Floats
+
+    @property
+    def step(self) -> Floats:
+        return self.room - OVERLAP_MM
+
+    @property
+    def counts(self) -> Floats:
+        return np.maximum(np.ceil((self.blank.size - OVERLAP_MM) / self.step), 1)
+
+    def corner(self, column: int, row: int) -> Floats:
+        return (self.blank.size - self.counts * self.step - OVERLAP_MM) / 2 + self.step * (column, row)
+
+    def tiles(self) -> list[tuple[int, int]]:
+        """Return the column and row of each page that has some of the part on it."""
+        inked = shapely.GeometryCollection([self.blank.outline, *self.blank.marked()])
+        return [
+            (column, row)
+            for row, column in product(range(int(self.counts[1])), range(int(self.counts[0])))
+            if inked.intersects(shapely.box(*self.corner(column, row), *self.corner(column, row) + self.room))
+        ]
+
+
+def write_template(result: Result, pdf_path: FilePath, svg_path: FilePath) -> list[str]:
+    """Write `result.cutting` as a PDF and as an SVG for a laser cutter, and return the notices."""
+    if result.cutting is None:
+        raise ValueError(f"{result.name} was solved without a template.")
+    edge_mm = (result.template or TemplateOptions()).edge_mm
+    scale = edge_mm / result.cutting.edge
+    room = np.subtract(result.page.size_mm, (2 * _MARGIN, 2 * _MARGIN + _HEAD + _FOOT))
+    parts = [part for part in result.cutting.parts if not part.outline.is_empty]
+    blanks = [blank(part, scale, result.page) for part in parts]
+    laid = [_best_way_up(part, upright, room, result) for part, upright in zip(parts, blanks, strict=True)]
+    split = [tiling for tiling in laid if tiling.counts.prod() > 1]
+    sheets = shelved([tiling.blank for tiling in laid if tiling.counts.prod() == 1], *room)
+    require_at_most(
+        len(sheets) + sum(int(tiling.counts.prod()) for tiling in split),
+        TEMPLATE_PAGES,
+        "pages of template",
+        'Lower "edge_mm", or choose a larger page.paper.',
+        key=("template", "edge_mm"),
+    )
+    tiles = [tiling.tiles() for tiling in split]
+    total = len(sheets) + sum(map(len, tiles))
+
+    def contents() -> Iterator[tuple[Canvas, str]]:
+        for tiling, places in zip(split, tiles, strict=True):
+            whole = _drawn(tiling.blank)
+            for column, row in places:
+                where = f"Row {row + 1} of {tiling.counts[1]:.0f}, column {column + 1} of {tiling.counts[0]:.0f}"
+                yield _tile(tiling, whole, column, row), f"{where}. Trim at the dashes; match the crosses."
+        for sheet in sheets or ([] if split else [[]]):
+            yield _packed(sheet, room), ""
+
+    def canvases() -> Iterator[Canvas]:
+        for number, (canvas, hint) in enumerate(contents(), 1):
+            _furnish(canvas, result, hint, f"Page {number} of {max(total, 1)}", edge_mm)
+            yield canvas
+
+    notices = write_pdf(canvases(), pdf_path, result.page, title=result.title)
+    write_svg(blanks, svg_path, result.title)
+    return notices
+
+
+def _best_way_up(part: Part, upright: Blank, room: Floats, result: Result) -> _Tiling:
+    """Turn a part on its side if that takes fewer pages."""
+    tiling = _Tiling(upright, room)
+    if tiling.counts.prod() == 1:
+        return tiling
+    sideways = _Tiling(blank(turned(part), upright.scale, result.page), room)
+    return sideways if sideways.counts.prod() < tiling.counts.prod() else tiling
+
+
+def _drawn(part: Blank) -> Canvas:
+    canvas = part.marks()
+    canvas.shape(line_path(part.cuts()), _CUT)
+    return canvas
+
+
+def _packed(sheet: Sequence[tuple[Blank, Floats]], room: Floats) -> Canvas:
+    canvas = Canvas()
+    used = max((corner[0] + part.size[0] for part, corner in sheet), default=0)
+    for part, corner in sheet:
+        canvas.stamp(_drawn(part), np.add(corner, (_MARGIN + (room[0] - used) / 2, _MARGIN + _HEAD)))
+    return canvas
+
+
+def _tile(tiling: _Tiling, whole: Canvas, column: int, row: int) -> Canvas:
+    canvas = Canvas()
+    left, top = _MARGIN, _MARGIN + _HEAD
+    right, bottom = np.add(tiling.room, (left, top)).tolist()
+    canvas.stamp(whole, (left, top) - tiling.corner(column, row), clip=(left, top, right, bottom))
+    # Each seam runs down the middle of an overlap, so that both pages print it and its crosses.
+    half = OVERLAP_MM / 2
+    across, down = np.linspace(left + half, right - half, 9)[1::3], np.linspace(top + half, bottom - half, 9)[1::3]
+    seams, crosses = [], []
+    for x, has_neighbour in (left + half, column > 0), (right - half, column + 1 < tiling.counts[0]):
+        if has_neighbour:
+            seams.append([(x, top), (x, bottom)])
+            crosses += [(x, y) for y in down]
+    for y, has_neighbour in (top + half, row > 0), (bottom - half, row + 1 < tiling.counts[1]):
+        if has_neighbour:
+            seams.append([(left, y), (right, y)])
+            crosses += [(x, y) for x in across]
+    canvas.lines(seams, MUTED, 0.15, dashes=(1.5, 1.5))
+    cross = Canvas()
+    cross.shape(Path.circle(radius=2.2), Pen(stroke=INK, width=0.15))
+    cross.lines([[(-3, -3), (3, 3)], [(-3, 3), (3, -3)]], INK, 0.15)
+    canvas.stamp(cross, crosses)
+    return canvas
+
+
+def _furnish(canvas: Canvas, result: Result, hint: str, number: str, edge_mm: float) -> None:
+    """Add the title, the ruler, the credit and the page number."""
+    width, height = result.page.size_mm
+    right, foot = width - _MARGIN, height - _MARGIN - _FOOT
+    font = Font(11, "Sans-Bold").shrunk(result.title, right - _MARGIN, 6)
+    canvas.text(font.wrap(result.title, right - _MARGIN, 3), _MARGIN, _MARGIN - 1, font)
+    _ruler(canvas, _MARGIN, foot + 7.5)
+    advice = f"Print at 100% (actual size): the ruler is {RULER_MM} mm long. Shortest cell edge: {edge_mm:g} mm."
+    credit = _SMALL.shrunk(result.credit, right - _MARGIN, 4)
+    canvas.text([advice, hint], _MARGIN, foot + 13, _SMALL)
+    canvas.text(credit.wrap(result.credit, right - _MARGIN, 2), _MARGIN, foot + 16 + 3 * bool(hint), credit, MUTED)
+    canvas.text([number], right, foot + 6, _SMALL, MUTED, "right")
+
+
+def _ruler(canvas: Canvas, left: float, y: float) -> None:
+    """Draw millimetres above a line and inches below it."""
+    metric = [(mm, -2.6 if mm % 10 == 0 else -1.8 if mm % 5 == 0 else -1.1) for mm in range(RULER_MM + 1)]
+    imperial = [
+        (eighth * MM_PER_INCH / 8, 2.2 if eighth % 8 == 0 else 1.5 - 0.6 * (eighth % 2)) for eighth in range(32)
+    ]
+    canvas.lines([[(left + x, y), (left + x, y + length)] for x, length in metric + imperial], INK, 0.12)
+    canvas.rule(left, left + RULER_MM, y, INK, 0.2)
+    font = Font(5.5)
+    for cm in range(1, RULER_MM // 10 + 1):
+        canvas.text([f"{cm} cm" if cm == 1 else str(cm)], left + 10 * cm, y - 5.3, font, INK, "centre")
+    for inch in range(1, 4):
+        canvas.text([f"{inch} in" if inch == 1 else str(inch)], left + inch * MM_PER_INCH, y + 2.3, font, INK, "centre")
