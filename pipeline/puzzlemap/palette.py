@@ -91,7 +91,7 @@ def _named(label: str) -> str | None:
 
 def _generated(index: int) -> str:
     """Step round the hues by the golden angle, which keeps successive colors apart."""
-    return to_hex(hls_to_rgb(index * 0.381966 % 1, (0.72, 0.52, 0.84, 0.38)[index % 4], 0.55))
+    return to_hex(hls_to_rgb(index * 0.381966 % 1, 0.85 - 0.5 * (index * 0.414214 % 1), 0.55))
 
 
 def _along(stops: tuple[str, ...], number: int) -> list[str]:
