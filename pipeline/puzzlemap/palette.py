@@ -37,7 +37,7 @@ _DISTINCT = (
 )
 _RAMP = ("#fbe88a", "#b5dd8b", "#62c3a5", "#3d9bc4", "#4a68b5", "#6b3d94")
 _HATCHES = (None, "/", ".", "\\", "+", "-", "x", "|")
-_GRAYS = ("#f0f0f0", "#c4c4c4", "#989898")
+_GRAYS = ("#f3f3f3", "#cecece", "#a6a6a6")
 _TOO_NEAR = 0.27  # in the RGB cube
 
 
@@ -108,4 +108,4 @@ def _gray_swatches(categories: list[str], chosen: dict[str, str], *, ramp: bool)
     plain = {WHITE: Swatch(WHITE), "#000000": Swatch("#3c3c3c"), _EVERYDAY["black"]: Swatch("#3c3c3c")}
     fills = (Swatch(_GRAYS[(step + 1) % 3], _HATCHES[step % 8]) for step in count())
     spare = (fill for fill in fills if fill != Swatch(_GRAYS[0]) or WHITE not in chosen.values())
-    return {category: plain.pop(chosen.get(category, ""), None) or next(spare) for category in categories}
+    return {name: plain.pop(chosen[name]) if chosen.get(name) in plain else next(spare) for name in categories}

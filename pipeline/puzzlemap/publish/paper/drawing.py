@@ -222,7 +222,7 @@ class Extent:
 
     def size(self, scale: float, weight: float = 1) -> Floats:
         margins = [(reach * weight - inset * scale).max(initial=0) for reach, inset in self._outermost]
-        return self.span * scale + 2 * np.array(margins)
+        return self.span * scale + 2 * np.array(margins, dtype=np.float64)
 
     def scale_within(self, width: float, height: float, weight: float = 1) -> float:
         """Return the largest scale at which the features fit."""
@@ -253,7 +253,7 @@ def line_path(lines: Geometries) -> Path:
 def _texts(column: pd.Series) -> Geometries:
     codes, values = pd.factorize(column)
     texts = [str(int(value) if isinstance(value, float) and value.is_integer() else value) for value in values]
-    return np.array([*texts, ""], dtype=object)[codes]  # a missing value has the code -1
+    return np.array([*texts, ""], dtype=object).take(np.asarray(codes))  # a missing value has the code -1
 
 
 def _parts(geometries: Geometries, dimension: int) -> tuple[Geometries, Ints]:

@@ -26,7 +26,7 @@ def write_svg(blanks: Sequence[Blank], path: FilePath, title: str) -> None:
     # About half as wide again as it is tall, like the bed of a cutter.
     bed = max(float(1.8 * (sizes + GAP).prod(axis=1).sum()) ** 0.5, sizes[:, 0].max(initial=0))
     placed = [(each, corner + _MARGIN) for sheet in shelved(blanks, bed, inf) for each, corner in sheet]
-    width, height = np.ceil(np.max([(0, 0), *(corner + each.size for each, corner in placed)], axis=0) + _MARGIN)
+    width, height = np.ceil(np.max([np.zeros(2), *(corner + each.size for each, corner in placed)], axis=0) + _MARGIN)
     svg = Element(
         "svg",
         {"xmlns": "http://www.w3.org/2000/svg", "xmlns:inkscape": "http://www.inkscape.org/namespaces/inkscape"},

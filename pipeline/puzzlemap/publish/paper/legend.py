@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
+from math import ceil
+from statistics import median
 
 import numpy as np
 from matplotlib.path import Path
@@ -43,19 +45,24 @@ class Legend:
 
 @lru_cache(maxsize=64)
 def legend(keys: Keys, width: float) -> Legend:
+    entries = _entries(keys, width)
+    # Entries that need more than a line stand in columns, and a long one spans several.
+    column = 0.001
+    if sum(length + _APART for _, length in entries) > width + _APART:
+        lengths = [length + _APART for _, length in entries]
+        column = max(length for length in lengths if length < 2 * median(lengths))
     canvas = Canvas()
     x, line = 0.0, 0
-    entries = _entries(keys, width)
     for number, (entry, length) in enumerate(entries):
         more = f"+ {len(entries) - number:,}"
         last = line == _MOST_LINES - 1
-        if x and x + length > width - last * _FONT.width(more):
+        if x and x + length > width - last * (_FONT.width(more) + column):
             if last:
-                canvas.text([more], x - _APART / 2, _ABOVE + (line + 0.5) * _LINE - _FONT.leading / 2, _FONT, MUTED)
+                canvas.text([more], x, _ABOVE + (line + 0.5) * _LINE - _FONT.leading / 2, _FONT, MUTED)
                 break
             x, line = 0, line + 1
         canvas.stamp(entry, (x, _ABOVE + (line + 0.5) * _LINE))
-        x += length + _APART
+        x += ceil((length + _APART) / column - 1e-9) * column
     return Legend(canvas, _ABOVE + (line + 1) * _LINE if keys else 0)
 
 

@@ -119,8 +119,8 @@ def _arranged(frames: Frames, rows: list[list[int]]) -> tuple[Cell, list[list[in
         if sum(map(len, rows[:down])) >= max(0.6 * across * down, min(12, sum(map(len, rows)))):
             return cell, rows[:down]
     numbers = [number for row in rows for number in row][:_MOST_FRAMES]
-    cell = next((cell for cell in cells if np.prod(capacity(cell)) >= len(numbers)), None)
-    if cell:
+    if roomy := [cell for cell in cells if np.prod(capacity(cell)) >= len(numbers)]:
+        cell = roomy[0]
         across = ceil(len(numbers) / ceil(len(numbers) / max(capacity(cell)[0], 1)))
     else:
         cell = next(cell for cell in cells if capacity(cell) == capacity(cells[-1]))

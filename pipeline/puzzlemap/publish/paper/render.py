@@ -101,7 +101,7 @@ class _Painter:
         pen = shape.pen
         if self.reuse and len(shape.places) > 2 and not pen.hatch:
             context = self._context(pen, shape.clip)
-            marker = Path((shape.path.vertices * self.stretch).round(3), shape.path.codes)
+            marker = Path(np.round(np.asarray(shape.path.vertices) * self.stretch, 3), shape.path.codes)
             places = Path(self._device(shape.places))
             self.renderer.draw_markers(context, marker, _AS_IS, places, _AS_IS, self._rgba(pen.fill))
             return
