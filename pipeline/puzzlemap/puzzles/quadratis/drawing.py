@@ -1,0 +1,124 @@
+"""The board as it is drawn: its colors, the tabs that mark its pasting, its cone points and the arrows of a move."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+from geopandas import GeoDataFrame
+from numpy.typing import ArrayLike
+
+from puzzlemap.geometry import sheet
+from puzzlemap.geometry.arrays import Floats
+from puzzlemap.puzzles.common.steps import OUTLINE, Stage
+from puzzlemap.puzzles.quadratis.home import Home
+from puzzlemap.puzzles.quadratis.surface import STEPS, Surface
+from puzzlemap.result import FAINT, HAIRLINE, INK, Cutting, Overlay, Part, Style
+
+NUMBERS = Style(fill=FAINT, stroke=HAIRLINE, width=0.2, label="cell", label_pt=12)
+PASTING = Style(fill="#ffffff", stroke="#6b7280", width=0.2, label="mark", label_pt=8)
+CONES = Style(fill=INK, stroke="#ffffff", size=2.2)
+
+_SIDES = {"R": "right", "L": "left", "U": "top", "D": "bottom"}
+# Shapes beside a square of side 1 centred on 0, pointing right. A tab's slant keeps it clear of the next in a corner.
+_TAB = np.array([0.5 - 0.44j, 0.82 - 0.16j, 0.82 + 0.16j, 0.5 + 0.44j])
+_INNER_TAB = 0.5 - 0.75 * (_TAB.real - 0.5) + 1j * _TAB.imag
+_ARROW = np.array([0.6, 1.2 + 0j])
+_INNER_ARROW = np.array([0.22, 0.8 + 0j])
+_CORNERS = np.array([-0.5 - 0.5j, 0.5 - 0.5j, -0.5 + 0.5j, 0.5 + 0.5j])
+
+
+@dataclass(frozen=True)
+class Drawing:
+    home: Home
+    surface: Surface
+
+    def _at(self, square: int, shape: ArrayLike, way: str = "R") -> Floats:
+        """Return the points of a shape, turned that way and put at a square."""
+        down, across = STEPS[way]
+        points = np.asarray(shape) * complex(across, -down) * complex(*self.home.east)
+        return np.asarray(np.column_stack([points.real, points.imag]) + self.home.centres[square])
+
+    @cached_property
+    def style(self) -> Style:
+        colors = self.home.colors
+        codes = {color: color.lower() for color in colors if re.fullmatch("#[0-9a-fA-F]{6}", color)}
+        return Style(
+            color_by="color", categories=colors, colors=codes, stroke="#ffffff", width=0.2, label="color", label_pt=12
+        )
+
+    @cached_property
+    def stage(self) -> Stage:
+        return Stage(
+            polygons=self.home.polygons,
+            outline=self.home.board.outline,
+            home=self.home.position,
+            style=self.style,
+            arrows=self._arrows,
+            carried=self.surface.pushes.__getitem__,
+            columns={"cell": self.home.cells["cell"].to_numpy()},
+            margin=0.7 * self.home.side,
+            frame_mm=float(np.clip(4.2 * (self.home.places.max() + 2.4), 26, 85)),
+        )
+
+    def _arrows(self, move: str) -> list[shapely.LineString]:
+        """An arrow at each free side that the move's squares leave by."""
+        way, surface = move[0], self.surface
+        return [
+            shapely.LineString(self._at(square, _ARROW if surface.beside[way][square] < 0 else _INNER_ARROW, way))
+            for square in surface.pushes[move]
+            if surface.beside[way][square] != surface.toward[way][square]
+        ]
+
+    @cached_property
+    def pasting(self) -> GeoDataFrame:
+        """A tab on each free side, as on a paper model. Tabs with the same mark are pasted together."""
+        sides = self.surface.free_sides
+        outside = [self.surface.beside[side.way][side.square] < 0 for side in sides]
+        return sheet.layer(
+            [
+                shapely.Polygon(self._at(side.square, _TAB if out else _INNER_TAB, side.way))
+                for side, out in zip(sides, outside, strict=True)
+            ],
+            cell=[str(side.square) for side in sides],
+            side=[_SIDES[side.way] for side in sides],
+            mark=[side.mark for side in sides],
+            partner=[str(side.partner) for side in sides],
+        )
+
+    @cached_property
+    def cones(self) -> GeoDataFrame:
+        """A point at every corner of the drawing that is part of a cone point."""
+        surface = self.surface
+        at_corners = surface.vertices[
+            [np.arange(len(surface.up)), surface.right, surface.up, surface.up[surface.right]]
+        ]
+        angles = surface.angles
+        number = np.cumsum(angles > 360)
+        found = {}
+        for corner, square in np.argwhere(angles[at_corners] > 360).tolist():
+            row, column = surface.places[square].tolist()
+            place = (int(at_corners[corner, square]), row + (corner < 2), column + corner % 2)
+            found[place] = shapely.Point(self._at(square, _CORNERS)[corner])
+        places = sorted(found)
+        vertices = np.array([place[0] for place in places], int)
+        cones = sheet.layer([found[place] for place in places], cone=number[vertices], angle=angles[vertices])
+        cones.attrs["geometry_type"] = "Point"
+        return cones
+
+    def numbered(self) -> list[Overlay]:
+        """Return the board with the number of each square, and the marks of its pasting."""
+        outline = sheet.layer([self.home.board.outline])
+        return [Overlay(self.home.cells, NUMBERS), Overlay(self.pasting, PASTING), Overlay(outline, OUTLINE)]
+
+    def cutting(self) -> Cutting:
+        """Return a mat with room to push a square off each side, and the squares to lay on it."""
+        side = self.home.side
+        mat = Part(self.home.board.outline.envelope.buffer(side / 2, join_style="mitre"), self.numbered())
+        square = shapely.box(0, 0, side, side)
+        face = replace(self.style, stroke=None, label_pt=24)
+        squares = [
+            Part(square, [Overlay(sheet.layer([square], color=[color]), face)]) for color in self.home.cells["color"]
+        ]
+        return Cutting([mat, *squares], side)

@@ -1,0 +1,189 @@
+"""The key `home`: the squares of a picture or a layer, in reading order, each with its color."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import Annotated, Any, Self
+
+import numpy as np
+import shapely
+from geopandas import GeoDataFrame
+from pydantic import Field, model_validator
+
+from puzzlemap.errors import InputError, suggestion
+from puzzlemap.geometry.arrays import Floats, Geometries
+from puzzlemap.geometry.board import Board
+from puzzlemap.geometry.build import board_of_grid, name_rank
+from puzzlemap.limits import require_at_most
+from puzzlemap.moves.model import Ints, Position
+from puzzlemap.options import Section, invalid
+from puzzlemap.puzzles.common.board import BoardSpec, LayerSource, PictureText
+from puzzlemap.read.columns import column_texts, find_column
+from puzzlemap.read.inputs import Inputs
+from puzzlemap.read.layers import naming
+from puzzlemap.read.pictures import Picture, read_picture
+
+SQUARES = 1_500
+"""Python will not write an integer of more than 4,300 digits, and 1,500! has 4,115."""
+
+_OFF_GRID = 0.1  # of a side
+_FILE_NAME = re.compile(r".+\.(gpkg|shp|zip|geojson|json|fgb|dxf|kml|csv|txt)|.*\w[/\\].+\.\w+", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Home:
+    board: Board
+    cells: GeoDataFrame
+    """The board's cells in reading order: `cell` counts from 0, and `color` is text."""
+    places: Ints
+    """The row and column of each square, from 0."""
+    east: Floats
+    """The step from a square to the one on its right, on the sheet."""
+
+    @cached_property
+    def colors(self) -> list[str]:
+        return sorted(set(self.cells["color"]), key=name_rank)
+
+    @cached_property
+    def position(self) -> Position:
+        return self._numbered(list(self.cells["color"]))
+
+    @cached_property
+    def polygons(self) -> Geometries:
+        return np.asarray(self.cells.geometry.to_numpy())
+
+    @cached_property
+    def centres(self) -> Floats:
+        return np.asarray(shapely.get_coordinates(shapely.centroid(self.polygons)))
+
+    @property
+    def side(self) -> float:
+        return float(np.hypot(*self.east))
+
+    def _numbered(self, labels: list[str]) -> Position:
+        number = {color: index for index, color in enumerate(self.colors)}
+        return np.array([number[label] for label in labels], np.int32)
+
+    def rearranged(self, picture: Picture) -> Position:
+        """Return the position in a picture, which must have home's shape and as many squares of each color."""
+        places = picture.places - picture.places.min(axis=0)
+        if len(places) != len(self.places):
+            raise InputError(
+                f"The picture has {len(places)} squares, but home has {len(self.places)}. Draw it in the shape of "
+                'home, or write {moves: "R0 U4"}, {shuffle: 20} or {distance: [2, 4]}.'
+            )
+        if missing := sorted(set(map(tuple, self.places.tolist())) - set(map(tuple, places.tolist()))):
+            row, column = missing[0]
+            raise InputError(
+                f"The picture has no square in row {row + 1}, column {column + 1}, where home has one. "
+                "Draw it in the shape of home."
+            )
+        drawn, wanted = Counter(picture.labels), Counter(self.cells["color"])
+        for color in drawn:
+            if color not in wanted:
+                raise InputError(f'Home has no color "{color}". {suggestion(color, self.colors)}')
+        for color in self.colors:
+            if drawn[color] != wanted[color]:
+                raise InputError(
+                    f'The color "{color}" is on {drawn[color]} of its squares, but on {wanted[color]} at home. '
+                    "Moves only rearrange the squares: use as many of each color."
+                )
+        return self._numbered(picture.labels)
+
+
+class HomeSpec(Section):
+    """A picture or a file's name; or a mapping with `picture` or `file`."""
+
+    picture: PictureText | None = None
+    """The squares, typed row by row. Each character or word is a color; "." and space are no square."""
+    file: LayerSource = None
+    """A layer of equal squares, with a column "color"."""
+    layer: str | None = None
+    """Which layer, in a file that has several."""
+    tolerance: Annotated[float, Field(ge=0)] | None = None
+    """Vertices this close are one, in the layer's units."""
+    planar: bool | None = None
+    """For a layer in degrees: true takes it as drawn, and false projects it as a place on Earth."""
+
+    @classmethod
+    def long_form(cls, value: object) -> object:
+        if isinstance(value, Mapping):
+            return value
+        is_file = isinstance(value, GeoDataFrame | PathLike) or (isinstance(value, str) and _FILE_NAME.fullmatch(value))
+        return {"file" if is_file else "picture": value}
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        given = [key for key, value in self if value is not None]
+        if self.picture is None and self.file is None:
+            raise invalid('draw a picture after "|", or name a layer of squares with a column "color".')
+        if self.picture is not None and len(given) > 1:
+            raise invalid(f'"{given[1]}" does not go with "picture". Remove one of them.', given[1])
+        return self
+
+    def load(self, inputs: Inputs) -> Home:
+        home = self._from_layer(inputs) if self.picture is None else _from_picture(self.picture, inputs)
+        spellings: dict[str, str] = {}
+        for color in home.colors:
+            if any(unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" for letter in color):
+                raise InputError(f"The color {color!a} holds a character that cannot be printed. Type it again.")
+            if len(color) > 1 and (other := spellings.setdefault(color.casefold(), color)) != color:
+                inputs.notices.append(f'"{other}" and "{color}" are two colors. If they are one, spell them alike.')
+        return home
+
+    def _from_layer(self, inputs: Inputs) -> Home:
+        keys: dict[str, Any] = {key: value for key, value in self if value is not None}
+        board = BoardSpec(**keys).load(inputs)
+        with naming(self.file):
+            _require_few(len(board))
+            column = find_column(board.cells, "colour") or find_column(board.cells, "color", required=True) or ""
+            colors = [unicodedata.normalize("NFC", color) for color in column_texts(board.cells, column)]
+            if "" in colors:
+                raise InputError(f'{_square_at(board, colors.index(""))} has no value in "{column}". Fill it in.')
+            places, east = _grid_places(board)
+        order = np.lexsort(places.T[::-1])
+        cells = board.cells.drop(columns=column).assign(color=colors).iloc[order].reset_index(drop=True)
+        numbers = [str(square) for square in range(len(cells))]
+        if set(board.names) != set(numbers):
+            cells = cells.assign(own_cell=cells["cell"])
+        return Home(board, cells.assign(cell=numbers), places[order], east)
+
+
+def _require_few(squares: int) -> None:
+    require_at_most(squares, SQUARES, "squares", "Use a smaller board.")
+
+
+def _from_picture(text: str, inputs: Inputs) -> Home:
+    picture = read_picture(text, "square")
+    _require_few(len(picture.labels))
+    if picture.doubt:
+        inputs.notices.append(picture.doubt)
+    board = board_of_grid("square", picture.places)
+    places = picture.places - picture.places.min(axis=0)
+    return Home(board, board.cells.assign(color=picture.labels), places, np.array([board.shortest_edge, 0]))
+
+
+def _square_at(board: Board, cell: int) -> str:
+    return f"The cell at {board.placement.places(shapely.get_coordinates(board.polygons[cell].centroid))[0]}"
+
+
+def _grid_places(board: Board) -> tuple[Ints, Floats]:
+    """Return each square's row and column, and the step to the right. A turned board is read by its nearest upright."""
+    fix = 'Draw equal squares on one grid, as "Create grid" in QGIS does.'
+    if board.grid != "square":
+        areas = shapely.area(board.polygons)
+        misfit = abs(shapely.length(board.polygons) ** 2 / areas / 16 - 1) + abs(areas / np.median(areas) - 1)
+        odd = int(np.argmax(misfit.round(6) + 1e-7 * np.array([len(rings[0]) for rings in board.rings])))
+        raise InputError(f"{_square_at(board, odd)} is not a square that meets its like side to side. {fix}")
+    # As complex numbers, the four directions of a square's sides have one fourth power.
+    east = np.mean((board.mesh.vector @ [1, 1j]) ** 4) ** 0.25
+    centres = shapely.get_coordinates(shapely.centroid(board.polygons)) @ [1, 1j]
+    steps = (centres - centres[0]) / east
+    for stray in np.flatnonzero(abs(steps - steps.round()) > _OFF_GRID)[:1]:
+        raise InputError(f"{_square_at(board, stray)} is off the grid of the first. {fix}")
+    places = np.column_stack([-steps.imag, steps.real]).round().astype(int)
+    return places - places.min(axis=0), np.array([east.real, east.imag])

@@ -1,0 +1,106 @@
+// The moves, and the search behind hints. A position is a string: one character a square, coding its color.
+
+const PUZZLE = JSON.parse(document.getElementById("puzzle").textContent);
+const WAYS = {
+  R: { x: 1, y: 0, back: "L", word: "right", turn: 0 },
+  D: { x: 0, y: 1, back: "U", word: "down", turn: 90 },
+  L: { x: -1, y: 0, back: "R", word: "left", turn: 180 },
+  U: { x: 0, y: -1, back: "D", word: "up", turn: 270 },
+};
+const CALM = matchMedia("(prefers-reduced-motion: reduce)").matches;
+const HOME = String.fromCharCode(...PUZZLE.home);
+
+// Each side of a search may make this many positions: a fraction of a second on a phone.
+const SEARCH_BUDGET = Math.min(250000, 5e6 / HOME.length);
+
+const MOVES = new Map(
+  Object.entries(PUZZLE.pushes).map(([name, squares]) => [name, { name, way: name[0], squares }]),
+);
+for (const move of MOVES.values()) move.back = MOVES.get(WAYS[move.way].back + move.name.slice(1));
+const USEFUL_MOVES = [...MOVES.values()].filter((move) => move.squares.length > 1);
+
+function moveOf(square, way) {
+  return [...MOVES.values()].find((move) => move.way === way && move.squares.includes(square));
+}
+
+function pushed(position, move) {
+  const colors = new Array(position.length);
+  for (let square = 0; square < colors.length; square++) colors[square] = position.charCodeAt(square);
+  for (const square of move.squares) colors[PUZZLE.toward[move.way][square]] = position.charCodeAt(square);
+  return String.fromCharCode.apply(null, colors);
+}
+
+// The positions within some number of moves of a centre, each with the move that leads back towards it.
+class Ball {
+  constructor(centre) {
+    this.inward = new Map([[centre, null]]);
+    this.rim = [centre];
+    this.made = 0;
+  }
+
+  get canGrow() {
+    return this.rim.length > 0 && this.made + this.rim.length * USEFUL_MOVES.length <= SEARCH_BUDGET;
+  }
+
+  grow() {
+    const rim = [];
+    for (const position of this.rim) {
+      for (const move of USEFUL_MOVES) {
+        const next = pushed(position, move);
+        if (this.inward.has(next)) continue;
+        this.inward.set(next, move.back);
+        rim.push(next);
+      }
+    }
+    this.made += this.rim.length * USEFUL_MOVES.length;
+    this.rim = rim;
+  }
+
+  // The moves from a position to the centre, or null if it lies outside.
+  wayIn(position) {
+    if (!this.inward.has(position)) return null;
+    const moves = [];
+    for (let move; (move = this.inward.get(position)); position = pushed(position, move)) moves.push(move);
+    return moves;
+  }
+}
+
+const NEAR_HOME = new Ball(HOME);
+
+function undone(moves) {
+  return moves.map((move) => move.back).reverse();
+}
+
+// A shortest way home, or null if none is in reach. Both balls grow by whole rims, so their first touch is shortest.
+function shortestWay(position) {
+  const around = new Ball(position);
+  for (;;) {
+    const met = around.rim.find((other) => NEAR_HOME.inward.has(other));
+    if (met !== undefined) return [...undone(around.wayIn(met)), ...NEAR_HOME.wayIn(met)];
+    const growing = [NEAR_HOME, around].find((ball) => ball.canGrow);
+    if (!growing) return null;
+    growing.grow();
+  }
+}
+
+// Random moves that visit no position twice while they have a choice. A seed gives the same ones in every browser.
+function shuffled(count, seed) {
+  let state = Math.imul(seed + 1, 0x9e3779b1) ^ count;
+  const below = (bound) => {
+    state = (Math.imul(state, 1664525) + 1013904223) | 0;
+    return Math.floor(((Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) >>> 0) / 2 ** 32) * bound);
+  };
+  const visited = new Set([HOME]);
+  const moves = [];
+  let position = HOME;
+  while (moves.length < count || position === HOME) {
+    const changing = USEFUL_MOVES.filter((move) => pushed(position, move) !== position);
+    const fresh = changing.filter((move) => !visited.has(pushed(position, move)));
+    const choices = fresh.length ? fresh : changing;
+    if (!choices.length) break;
+    moves.push(choices[below(choices.length)]);
+    position = pushed(position, moves.at(-1));
+    visited.add(position);
+  }
+  return { position, solution: undone(moves) };
+}

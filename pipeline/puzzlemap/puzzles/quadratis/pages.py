@@ -1,0 +1,124 @@
+"""What is printed: the board and its pasting, the solutions, the puzzle space, and the worksheet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from puzzlemap.geometry import sheet
+from puzzlemap.puzzles.common.scramble import Route, counted
+from puzzlemap.puzzles.common.steps import Steps, scramble_question
+from puzzlemap.puzzles.quadratis.drawing import CONES, PASTING, Drawing
+from puzzlemap.puzzles.quadratis.space import PRINTED_EDGES, Space
+from puzzlemap.result import HAIRLINE, Block, Grid, Map, Overlay, Page, Question, Row, Style, Table, Text
+
+Summary = Mapping[str, Any]
+
+_RULES = (
+    "A move pushes one square right (R), left (L), up (U) or down (D), and its whole line with it: R0 pushes square "
+    "0 to the right. A square that leaves by a tab comes back in by the tab with the same mark."
+)
+_TABLE_COLUMNS = 8
+
+
+def space_sentence(summary: Summary) -> str:
+    """State the size of the puzzle space, as the start of a headline."""
+    states = counted(summary["states"], "state")
+    if summary["depths"] is None or summary["states"] == 1:
+        return f"Moves reach {'at least ' * summary.get('stopped', False)}{states}."
+    return f"Moves reach {states}, none more than {counted(len(summary['depths']) - 1, 'move')} from home."
+
+
+def _surface_sentence(summary: Summary) -> str:
+    squares, genus, parts = counted(summary["squares"], "square"), summary["genus"], summary["surfaces"]
+    if parts > 1:
+        sentence = f"Pasted, the {squares} make {parts} separate surfaces, of genus {genus} in all."
+    else:
+        sentence = f"Pasting turns the {squares} into a surface of genus {genus}{', a torus' * (genus == 1)}."
+    cones = [f"{counted(count, 'cone point')} of {angle}°" for angle, count in summary["cone_points"].items()]
+    return sentence + f" The dots meet in {' and '.join(cones)}." * bool(cones)
+
+
+def _colorings_sentence(summary: Summary) -> str:
+    if summary["states"] == summary["colorings"]:
+        return "Every coloring of the board can be brought home."
+    colorings = f"The colors can be laid out in {counted(summary['colorings'], 'way')}"
+    if summary["components"] is None:
+        return f"{colorings}{', not all of which can be brought home' * (not summary.get('stopped'))}."
+    sizes = summary["component_sizes"]
+    listed = ", ".join(f"{count:,} of {counted(int(size), 'state')}" for size, count in sizes.items())
+    return f"{colorings}, which fall into {summary['components']:,} components that no move joins: {listed}."
+
+
+def _beside(drawing: Drawing, right: Sequence[Overlay]) -> list[Overlay]:
+    """Return home with another picture of the board: to its right, or below if the board is wide."""
+    west, south, east, north = drawing.home.board.bounds
+    width, height = east - west, north - south
+    gap = 0.15 * max(width, height) + 0.5 * drawing.home.side
+    offset = (0, -height - gap) if width > 3 * height else (width + gap, 0)
+    moved = [Overlay(part.features.set_geometry(part.features.translate(*offset)), part.style) for part in right]
+    return [*drawing.stage.picture(drawing.home.position), *moved]
+
+
+def solution_pages(drawing: Drawing, steps: Steps, space: Space, summary: Summary, headline: str) -> list[Page]:
+    overlays = _beside(drawing, [*drawing.numbered(), Overlay(drawing.cones, CONES)])
+    board = Map(overlays, "Home, and the numbers of the squares with their pasting.", 0.22)
+    first = [Text(headline, "lead"), board, Text(f"{_surface_sentence(summary)} {_RULES}"), *steps.blocks]
+    second = space_blocks(space, summary)
+    return [Page(first), Page(second)] if steps.blocks and len(space) else [Page([*first, *second])]
+
+
+def space_map(space: Space) -> Map:
+    edges = " Lines are moves." if len(space.graph.edges) <= PRINTED_EDGES else ""
+    route = " Arrows follow the solution." * ("route" in space.layers)
+    shown = "Every state" if space.graph.whole else f"The {counted(len(space), 'state')} nearest home"
+    return Map(space.printed(), f"{shown}, colored by the number of moves from home.{edges}{route}", 0.62)
+
+
+def space_blocks(space: Space, summary: Summary) -> list[Block]:
+    facts = [_colorings_sentence(summary)]
+    if summary["edges"] is not None:
+        facts.append(f"The space has {counted(summary['states'], 'state')} and {counted(summary['edges'], 'edge')}.")
+    if summary["diameter"]:
+        facts.append(f"No two states are more than {counted(summary['diameter'], 'move')} apart.")
+    blocks: list[Block] = [Text("The puzzle space", "heading"), Text(" ".join(facts))]
+    if len(space):
+        blocks.append(space_map(space))
+    return blocks + _depth_tables(summary["depths"] or [])
+
+
+def _depth_tables(depths: Sequence[int]) -> list[Block]:
+    """Write the depths across the page, if a few lines hold them."""
+    across = 12 if max(depths, default=0) < 10_000 else _TABLE_COLUMNS
+    if len(depths) > 3 * across:
+        return [Text(f"States at each distance from home, from 0: {', '.join(map(str, depths))}.", "note")]
+    lines = [dict(enumerate(depths[first : first + across], first)) for first in range(0, len(depths), across)]
+    return [
+        Table(pd.DataFrame([{"Moves from home": "States", **{str(at): count for at, count in line.items()}}]))
+        for line in lines
+    ]
+
+
+def question(drawing: Drawing, routes: Sequence[Route], steps: Steps, space: Space, summary: Summary) -> Question:
+    """Ask for the way home; or, with no scramble, for the number of states."""
+    blanks = Grid(
+        rows=[Row(range(1, 13 if len(drawing.home.places) <= 25 else 7))],
+        backdrop=[
+            Overlay(drawing.home.cells, Style(stroke=HAIRLINE, width=0.2)),
+            Overlay(sheet.layer([drawing.home.board.outline]), replace(PASTING, fill=None, label=None)),
+        ],
+        frame_mm=drawing.stage.frame_mm * 0.8,
+        noun="boards",
+    )
+    if routes:
+        text = f"Turn the picture on the left into the one on its right in as few moves as you can, if it can be done. {_RULES}"
+        return scramble_question(
+            drawing.stage, routes, steps, text=text, blocks=[Map(drawing.numbered(), height=0.18), blanks]
+        )
+    return Question(
+        text=f"How many different pictures can moves make of this one? Count the picture itself too. {_RULES}",
+        blocks=[Map(_beside(drawing, drawing.numbered()), height=0.25), blanks],
+        key=[Text(space_sentence(summary), "lead"), *space_blocks(space, summary)],
+        answer_line=True,
+    )
