@@ -1,0 +1,1 @@
+"""Figures: the sets of cells that dissolve into one polygon."""

@@ -1,0 +1,71 @@
+"""How far the searches for figures go, and the refusal of jobs that could never finish."""
+
+from random import Random
+
+import numpy as np
+
+from puzzlemap.errors import LimitError
+from puzzlemap.geometry.board import Board
+from puzzlemap.limits import require_at_most
+from puzzlemap.puzzles.figures.order import Contacts
+
+DISSOLVE_CELLS = 24
+"""For `method: dissolve`."""
+EFFORT = 1e14
+"""In steps of roughly a nanosecond: about a day of one core."""
+SWEEP_STATES = 70_000_000
+STATES_DOUBT = 4
+"""A sweep is tried unless its estimate passes the limit by this factor."""
+SWEEP_COEFFICIENTS = 100_000_000
+"""In one step's polynomials."""
+SWEEP_EDGES = 30_000
+TURNS = 20_000_000
+"""Pairs of edges that meet."""
+RINGS = 1_000_000
+"""The outlines, and the holes, that are listed to be nested."""
+MEMBERS = 10_000_000
+"""The cells of all drawn figures."""
+
+_DESCENTS = 100
+
+
+def require_few_turns(board: Board) -> None:
+    turns = int((np.bincount(board.mesh.tail) ** 2).sum())
+    require_at_most(turns, TURNS, "pairs of edges that meet", "Draw fewer lines through one point.", key="board")
+
+
+def require_few_members(members: int) -> None:
+    require_at_most(members, MEMBERS, "cells in the drawn figures", 'Lower "draw".', key="draw")
+
+
+def may_sweep(contacts: Contacts) -> bool:
+    return len(contacts.board.edges) <= SWEEP_EDGES and contacts.best_order[1] <= SWEEP_STATES * STATES_DOUBT
+
+
+def connected_sets(board: Board, most_cells: int) -> float:
+    """Estimate, on the low side, the connected sets of up to so many cells: Knuth's random descents of their tree."""
+    random, total = Random(0), 0.0
+    for _ in range(_DESCENTS):
+        root = random.randrange(len(board))
+        offers, seen, weight = [root], {root}, len(board) / _DESCENTS
+        for _ in range(min(most_cells, 200)):
+            # An early offer leaves more cells open, so it has most of the tree below it.
+            chosen = 0
+            while chosen + 1 < len(offers) and random.random() < 0.5:
+                chosen += 1
+            weight *= 2 ** min(chosen + 1, len(offers) - 1)
+            if (total := total + weight) > EFFORT**2:
+                return total
+            fresh = [cell for cell in board.neighbours[offers[chosen]] if cell > root and cell not in seen]
+            seen.update(fresh)
+            if not (offers := offers[chosen + 1 :] + fresh):
+                break
+    return total
+
+
+def hopeless(board: Board) -> LimitError:
+    return LimitError(
+        f"these {len(board):,} cells hold too many figures to count: the search would take days or far longer. "
+        'Narrow it to few "sides" (such as 3 or 4), few "n_cells" (up to about 10) or a shape to "find" (such as '
+        'triangle, rectangle or convex); or take only the first answers, with "stop_after" or "time_limit".'
+    )

@@ -1,0 +1,162 @@
+"""A board for the searches that choose cells: sides and holes as sums over small rules about nearby cells.
+
+A figure has as many sides as edges on its boundary, less the vertices that the boundary runs straight through.
+Its holes follow from Euler's number: vertices less edges plus cells.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from puzzlemap.geometry.arrays import Ints
+from puzzlemap.geometry.board import Board
+from puzzlemap.groups.permutations import Group, cycles
+from puzzlemap.puzzles.figures.order import Contacts, last_contact
+from puzzlemap.search.figures.sweep import NEVER_SET, Step
+from puzzlemap.search.figures.tables import HIGH, Cells, Lists
+
+Rule = tuple[frozenset[int], frozenset[int]]
+"""The cells that must be in the figure, and those that must not."""
+
+OUTSIDE = frozenset([-1])
+
+
+def packed(lists: Iterable[Iterable[int]]) -> Lists:
+    rows = [list(row) for row in lists]
+    starts = np.array([0, *accumulate(map(len, rows))], np.int32)
+    return Lists(starts, np.array([item for row in rows for item in row], np.int32))
+
+
+def _fans(board: Board) -> list[list[int]]:
+    """Return the cells round each vertex, in order; -1 is the outside."""
+    cell = board.mesh.cell.tolist()
+    return [[cell[dart] for dart in darts] for darts in cycles(board.mesh.around)]
+
+
+def _summed(terms: Iterable[tuple[Iterable[int], Iterable[int], int]]) -> Counter[Rule]:
+    gains: Counter[Rule] = Counter()
+    for cells_in, cells_out, gain in terms:
+        inside, outside = frozenset(cells_in), frozenset(cells_out) - OUTSIDE
+        if -1 not in inside and inside.isdisjoint(outside):
+            gains[inside, outside] += gain
+    return gains
+
+
+def _side_terms(board: Board) -> Iterator[tuple[list[int], list[int], int]]:
+    mesh = board.mesh
+    cell, around = mesh.cell.tolist(), mesh.around.tolist()
+    for dart, onward in enumerate(mesh.onward(board.straight).tolist()):
+        yield [cell[dart]], [cell[dart ^ 1]], 1
+        if onward >= 0:
+            beside, spoke = [], dart ^ 1
+            while spoke != onward:
+                beside.append(cell[spoke])
+                spoke = around[spoke]
+            yield [cell[dart], cell[onward]], beside, -1
+
+
+def _interior_terms(board: Board) -> Iterator[tuple[list[int], list[int], int]]:
+    """Sum to the Euler number of a figure's interior, to which a hole that touches the outline is no hole."""
+    for cell, rings in enumerate(board.rings):
+        vertices = [vertex for ring in rings for vertex in ring.tolist()]
+        yield [cell], [], 2 - len(rings) + len(vertices) - len(set(vertices))
+    for pair in board.edge_cells.tolist():
+        yield pair, [], -1
+    for fan in _fans(board):
+        yield fan, [], 1
+
+
+def _closure_terms(board: Board) -> Iterator[tuple[list[int], list[int], int]]:
+    """Sum to the Euler number of a figure with its boundary, less that of the empty figure: 1 less its holes."""
+    for cell, rings in enumerate(board.rings):
+        yield [cell], [], 2 - len(rings) - len({vertex for ring in rings for vertex in ring.tolist()})
+    for pair in board.edge_cells.tolist():
+        yield pair, [], 1
+    for fan in _fans(board):
+        for cell in set(fan):
+            yield [cell], [other for other in fan if other < cell], 1  # a vertex counts once, for its least cell
+
+
+def growth_tables(board: Board, group: Group) -> Cells:
+    gains = _summed(_side_terms(board))
+    gains.update({rule: euler << HIGH for rule, euler in _summed(_closure_terms(board)).items()})
+    rules = [rule for rule, gain in gains.items() if gain]
+    of_cell: list[list[int]] = [[] for _ in range(len(board))]
+    for number, rule in enumerate(rules):
+        for wants_out, cells in enumerate(rule):
+            for cell in cells:
+                of_cell[cell].append(2 * number + wants_out)
+    return Cells(
+        neighbours=packed(board.neighbours),
+        rules=packed(of_cell),
+        unmet=np.array([len(inside) for inside, _ in rules], np.int32),
+        gains=np.array([gains[rule] for rule in rules], np.int64),
+        images=np.ascontiguousarray(group.elements.T, np.int32),
+    )
+
+
+def _fillable(board: Board, order: Ints) -> list[int]:
+    """Count, after each step, the patches of undecided cells that decided ones surround."""
+    patches, counts = DisjointSet([-1]), []
+    on_outline = set(board.edge_cells[board.edge_cells[:, 1] < 0, 0].tolist())
+    for cell in order[::-1].tolist():
+        counts.append(patches.n_subsets - 1)
+        patches.add(cell)
+        for other in (*board.neighbours[cell], -1 if cell in on_outline else cell):
+            if other in patches:
+                patches.merge(cell, other)
+    return counts[::-1]
+
+
+def sweep_steps(contacts: Contacts, order: Ints, holes: bool) -> list[Step]:
+    board, step_of = contacts.board, np.argsort(order).tolist()
+    sides, euler = _summed(_side_terms(board)), _summed(() if holes else _interior_terms(board))
+    rules_at, fans_at = defaultdict(list), defaultdict(list)
+    for rule in {**sides, **euler}:
+        if sides[rule] or euler[rule]:
+            rules_at[max(step_of[cell] for cell in rule[0] | rule[1])].append(rule)
+    for fan in () if holes else _fans(board):
+        for step in {step_of[cell] for cell in fan if cell >= 0}:
+            if len(decided := [cell for cell in fan if cell < 0 or step_of[cell] <= step]) >= 4:
+                fans_at[step].append(decided)
+    labelled_until, held_until = last_contact(contacts.by_edge, order), last_contact(contacts.by_vertex, order)
+
+    bit, slot, steps = {-1: NEVER_SET}, dict[int, int](), []
+
+    def bits(cells: Iterable[int]) -> np.uint64:
+        return np.uint64(sum(1 << bit[cell] for cell in set(cells) - OUTSIDE))
+
+    def slots(cells: Iterable[int]) -> np.uint64:
+        return np.uint64(sum(1 << 4 * slot[cell] for cell in cells if cell in slot))
+
+    for step, (cell, fillable) in enumerate(zip(order.tolist(), _fillable(board, order), strict=True)):
+        neighbours = slots(board.neighbours[cell])
+        leaving = slots(other for other in slot if labelled_until[other] == step)
+        slot = {other: place for other, place in slot.items() if labelled_until[other] > step}
+        if labelled_until[cell] > step:
+            slot[cell] = min(set(range(len(slot) + 1)) - set(slot.values()))
+        bit[cell] = min(set(range(len(bit))) - set(bit.values()))
+        released = [other for other in bit if other >= 0 and held_until[other] == step]
+        rules, fans = rules_at[step], fans_at[step]
+        width = max(map(len, fans), default=0)
+        spokes = [[bit[other] for other in fan + fan[-1:] * (width - len(fan))] for fan in fans]
+        steps.append(
+            Step(
+                bit=bits([cell]),
+                slot=slots([cell]),
+                neighbours=neighbours,
+                leaving=leaving,
+                released=bits(released),
+                read=bits(other for cells in [*fans, *(inside | out for inside, out in rules)] for other in cells),
+                rules=np.array([(bits(inside | out), bits(inside)) for inside, out in rules], np.uint64).reshape(-1, 2),
+                gains=np.array([(sides[rule], euler[rule]) for rule in rules], np.int64).reshape(-1, 2),
+                fans=np.array(spokes, np.uint64).reshape(len(fans), width),
+                fillable=-1 if holes else min(fillable, 63),
+            )
+        )
+        for other in released:
+            del bit[other]
+    return steps

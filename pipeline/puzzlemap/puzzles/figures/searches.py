@@ -1,0 +1,213 @@
+"""The faster searches, and the choice among them by estimated effort.
+
+walk    follows boundaries from corner to corner: for few sides, and for every shape that `find` names.
+nest    puts the walk's rings inside one another: for few sides with holes.
+grow    adds cell to cell: for few cells, and for boards with few figures.
+sweep   counts without visiting: for any sides and cells, on a board that is narrow in some direction.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from puzzlemap.geometry.arrays import Bools, Ints
+from puzzlemap.geometry.board import Board
+from puzzlemap.puzzles.figures import limits
+from puzzlemap.puzzles.figures.census import Census
+from puzzlemap.puzzles.figures.lines import Drawing
+from puzzlemap.puzzles.figures.orbits import Symmetry
+from puzzlemap.puzzles.figures.order import Contacts
+from puzzlemap.puzzles.figures.rules import growth_tables, packed, sweep_steps
+from puzzlemap.puzzles.figures.shapes import EQUAL_SIDED, MAY_BE_CONCAVE, SIDES_OF_CLASS, Filter, class_mask
+from puzzlemap.search.figures import kernels, sweep
+from puzzlemap.search.figures.tables import CLASSES, Cells, Goal
+from puzzlemap.search.figures.visit import UNLIMITED, Search
+from puzzlemap.search.work import Stop, Work
+
+QUICK = 2e8
+"""A search with no more effort than this is run without weighing another."""
+WORTH_VISITING = 3e9
+"""Up to this effort figures are visited even if a sweep is faster, because only a visit finds their orbits."""
+EFFORT_PER_STATE = 100
+EFFORT_PER_FIGURE = 200
+SPARE_ADDITIONS = 3e8
+"""Up to this many, a sweep counts by cells as well as by sides though no filter needs it."""
+
+
+def _flags(numbers: Sequence[int], most: int) -> Bools:
+    """Flag the numbers up to `most`; all of them if none is given."""
+    possible = [number for number in numbers or range(most + 1) if number <= most]
+    return np.bincount(np.array(possible, int), minlength=1) > 0
+
+
+@dataclass(frozen=True, eq=False)
+class Searches:
+    """The ways to take one census."""
+
+    contacts: Contacts
+    symmetry: Symmetry
+    wanted: Filter
+    work: Work
+    quota: int
+    """How many figures to list."""
+    stop_after: int | None = None
+
+    @property
+    def board(self) -> Board:
+        return self.contacts.board
+
+    @cached_property
+    def _drawing(self) -> Drawing:
+        return Drawing(self.board, self.symmetry)
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return growth_tables(self.board, self.symmetry.group)
+
+    def _goal(self, sides: Sequence[int], cells: Sequence[int]) -> Goal:
+        flags = _flags(sides, len(self.board.edges)), _flags(cells, len(self.board))
+        return Goal(*flags, class_mask(self.wanted.find), self.wanted.holes)
+
+    def _walk(self, sides: Sequence[int], *, convex: bool = False, equal: bool = False, winding: int = 0) -> Search:
+        tables = self._drawing.tables(convex=convex, equal=equal, winding=winding)
+        goal = self._goal(sides, () if winding else self.wanted.cells)
+        return Search(kernels.walk, tables, goal, len(tables.tail), len(goal.sides) - 2, "Walking round figures")
+
+    def _sides_by_style(self) -> dict[tuple[bool, bool], list[int]]:
+        """Sort the wanted numbers of sides by whether their figures must be convex, and must have equal sides."""
+        styles: dict[tuple[bool, bool], list[int]] = {}
+        for sides in self.wanted.sides or range(3, len(self.board.vertices) + 1):
+            names = [name for name in self.wanted.find if SIDES_OF_CLASS.get(name, sides) == sides]
+            convex = sides == 3 or (bool(names) and not set(names) & set(MAY_BE_CONCAVE))
+            most = self._drawing.most_convex_sides if convex else len(self.board.vertices)
+            if sides <= most and (names or not self.wanted.find):
+                styles.setdefault((convex, bool(names) and set(names) <= set(EQUAL_SIDED)), []).append(sides)
+        return styles
+
+    def _nests(self) -> list[Search] | None:
+        """Return the search for the figures with holes, if there can be any; None if there are too many rings."""
+        most = min(max(self.wanted.sides, default=UNLIMITED), len(self.board.edges))
+        if not self.wanted.holes or self.wanted.find or most < 6:
+            return []
+        rings = []
+        for winding in (1, -1):
+            search = self._walk(range(3, most - 2), winding=winding)
+            if search.effort(self.work) > limits.RINGS * EFFORT_PER_FIGURE * 10:
+                return None
+            found = search.run(self.work, limits.RINGS, limits.RINGS)
+            if found.by_sides.total() == limits.RINGS:
+                return None
+            rings.append(packed(row for rows in found.listed.by_rank().values() for row in rows.tolist()))
+        tables = self._drawing.rings._replace(outlines=rings[0], holes=rings[1])
+        goal = self._goal(self.wanted.sides, self.wanted.cells)
+        return [Search(kernels.nest, tables, goal, len(rings[0].starts) - 1, 1, "Placing holes")]
+
+    def walks(self) -> list[Search] | None:
+        if (nests := self._nests()) is None:
+            return None
+        styles = self._sides_by_style().items()
+        return [self._walk(sides, convex=convex, equal=equal) for (convex, equal), sides in styles] + nests
+
+    def growth(self, cells: Sequence[int]) -> Search:
+        goal = self._goal(self.wanted.sides, cells)
+        return Search(kernels.grow, self._cells, goal, len(self.board), len(goal.cells) - 1, "Growing figures")
+
+    def _simplest_first(self, by_walk: bool) -> Iterator[Search]:
+        """Split a search that will be cut short, so that what it finds in time are the simplest figures."""
+        if not by_walk:
+            yield from (
+                self.growth([size])
+                for size in self.wanted.cells or range(1, len(self.board) + 1)
+                if size <= len(self.board)
+            )
+            return
+        styles = sorted((count, style) for style, sides in self._sides_by_style().items() for count in sides)
+        yield from (self._walk([count], convex=convex, equal=equal) for count, (convex, equal) in styles)
+        yield from self._nests() or []
+
+    def visit(self, searches: Iterable[Search]) -> Census:
+        by_cells, fixed = Counter[int](), Counter[int]()
+        census = Census(by_cells=by_cells, fixed=fixed)
+        for search in searches:
+            found = search.run(self.work, self.quota, (self.stop_after or UNLIMITED) - census.by_sides.total())
+            census.by_sides.update(found.by_sides)
+            census.by_shape.update({CLASSES[number]: count for number, count in found.by_class.items()})
+            by_cells.update(found.by_cells)
+            fixed.update(found.fixed)
+            listed = found.listed.by_rank()
+            limits.require_few_members(sum(len(rows) * size for (_, size), rows in listed.items()))
+            for (sides, size), rows in listed.items():
+                walked = search.kernel is kernels.walk
+                census.list(sides, self._filled(rows, size) if walked else rows)
+            if self.work.timed_out or census.by_sides.total() == self.stop_after:
+                break
+        return census
+
+    def _filled(self, rings: Ints, size: int) -> Ints:
+        figures = np.empty((len(rings), size), np.int32)
+        fill = partial(kernels.fill, self._drawing.rings, rings.astype(np.int64), figures)
+        self.work.call(lambda _stop: fill(), label="Filling figures", timed=False)
+        return figures
+
+    def sweep(self, most_effort: float, stop: Stop) -> Census | None:
+        """Return None if the sweep turns out too large."""
+        order = self.contacts.best_order[0]
+        diagram = sweep.build(sweep_steps(self.contacts, order, self.wanted.holes), limits.SWEEP_STATES, stop)
+        if diagram is None:
+            return Census() if stop[0] else None
+        most_cells: int | None = min(max(self.wanted.cells, default=len(order)), len(order))
+        if not self.wanted.cells and diagram.additions(most_cells) > SPARE_ADDITIONS:
+            most_cells = None
+        coefficients = diagram.widths.max() * (1 + (most_cells or 0))
+        if coefficients > limits.SWEEP_COEFFICIENTS or diagram.additions(most_cells) > most_effort:
+            return None
+        census, by_cells = Census(), Counter[int]()
+        room, quota = self.stop_after, self.quota
+        for (sides, cells), count in sorted(diagram.counts(most_cells, stop).items()):
+            if sides not in (self.wanted.sides or [sides]) or cells not in (self.wanted.cells or [cells]):
+                continue
+            count = count if room is None else min(count, room)
+            census.by_sides[sides] += count
+            by_cells[cells] += count
+            if quota:
+                found = diagram.figures(sides, cells, cells or len(order), min(count, quota), stop)
+                census.list_marked(sides, found[:, np.argsort(order)])
+                quota -= len(found)
+            if room is not None and not (room := room - count):
+                break
+        return Census() if stop[0] else replace(census, by_cells=by_cells if most_cells else None)
+
+    def _cheapest_visit(self) -> tuple[list[Search], float, bool]:
+        """Return the searches, their effort, and whether they walk."""
+        best: tuple[list[Search], float, bool] = [], np.inf, False
+        ways = [True] if self.wanted.find else [True, False] if self.wanted.sides else [False]
+        for by_walk in reversed(ways) if self.wanted.cells else ways:
+            if (
+                best[1] > QUICK
+                and (searches := self.walks() if by_walk else [self.growth(self.wanted.cells)]) is not None
+            ):
+                best = min(best, (searches, sum(s.effort(self.work) for s in searches), by_walk), key=lambda w: w[1])
+        return best
+
+    def census(self) -> Census:
+        """Take the census in the way that is expected to be quickest."""
+        wanted = self.wanted
+        if min(wanted.cells, default=0) > len(self.board):
+            return Census()
+        searches, effort, by_walk = self._cheapest_visit()
+        if effort > WORTH_VISITING and not wanted.find and limits.may_sweep(self.contacts):
+            most = min(effort, limits.EFFORT, 1e9 * (self.work.time_limit or np.inf))
+            if self.stop_after and not wanted.sides:
+                most = min(most, max(WORTH_VISITING, self.stop_after * EFFORT_PER_FIGURE))
+            if self.contacts.best_order[1] * EFFORT_PER_STATE <= most:
+                census = self.work.call(partial(self.sweep, most), label="Counting figures")
+                if census is not None:
+                    return census
+        if effort <= (WORTH_VISITING if self.stop_after else limits.EFFORT):
+            return self.visit(searches)
+        if not (self.stop_after or self.work.time_limit):
+            raise limits.hopeless(self.board)
+        return self.visit(self._simplest_first(by_walk or not (wanted.cells or wanted.holes)))

@@ -1,0 +1,1 @@
+"""Searches for figures: three that visit each one, and a sweep that counts them without."""
