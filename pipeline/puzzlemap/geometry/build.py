@@ -36,11 +36,19 @@ def _require_valid(polygons: Geometries, names: Sequence[str], placement: Placem
         raise InputError(f"Cell {names[cell]} is not a valid polygon: {reason.lower()} at {place}. {fix}")
 
 
-def _require_no_overlap(polygons: Geometries, names: Sequence[str], placement: Placement) -> None:
+def _is_coverage(polygons: Geometries, mesh: Mesh, steps: int) -> bool:
+    """Whether no cells overlap: none share a dart, and what is left when shared edges cancel is a valid outline."""
+    if np.count_nonzero(mesh.cell >= 0) < steps:
+        return False
+    try:
+        union = shapely.coverage_union_all(polygons)
+    except shapely.errors.GEOSException:
+        return False
+    return bool(union.is_valid and np.isclose(union.area, shapely.area(polygons).sum(), rtol=1e-12, atol=0))
+
+
+def _name_overlap(polygons: Geometries, names: Sequence[str], placement: Placement) -> None:
     tree = shapely.STRtree(polygons)
-    # A few cells first: a layer that overlaps everywhere has too many pairs to list.
-    if not any(len(tree.query(cell)) > 500 for cell in polygons[::100]) and shapely.coverage_is_valid(polygons):
-        return
     for one, polygon in enumerate(polygons):
         others = np.sort(tree.query(polygon))
         others = others[others > one]
@@ -49,7 +57,10 @@ def _require_no_overlap(polygons: Geometries, names: Sequence[str], placement: P
             share = 100 * shared.area / min(polygon.area, polygons[other].area)
             spot = polygon if shared.is_empty else shared
             place = placement.places(shapely.get_coordinates(spot.point_on_surface()))[0]
-            fix = 'Snap them in QGIS, or raise "tolerance".' if share < 20 else "Delete or redraw one of them in QGIS."
+            fix = "Delete or redraw one of them in QGIS."
+            if share < 20:
+                depth = 4 * shared.area / spot.length / placement.scale
+                fix = f'Snap them in QGIS, or raise "tolerance" to about {2 * depth:.1g}.'
             percent = np.format_float_positional(share, precision=2, fractional=False, trim="-")
             raise InputError(f"Cells {names[one]} and {names[other]} overlap by {percent}% of a cell at {place}. {fix}")
 
@@ -79,18 +90,24 @@ def _board(
         raise InputError(f"The tolerance welds cell {names[lost]} away. Lower it, or delete the cell.", key="tolerance")
     polygons = ring_polygons(vertices[vertex], ring, cell)
     _require_valid(polygons, names, placement, 'Welding made it so: lower "tolerance", or widen the cell there.')
-    _require_no_overlap(polygons, names, placement)
-
     mesh = Mesh.of(vertices, vertex, vertex[next_in_ring(ring)], cell[ring])
+    if not _is_coverage(polygons, mesh, len(vertex)):
+        _name_overlap(polygons, names, placement)
+
     straight = mesh.largest_straight_bend()
-    # A vertex in the middle of an edge means nothing, and would hide a symmetry.
-    needed = np.bincount(mesh.tail, minlength=len(vertices)) > 2
-    needed[mesh.head[mesh.onward(straight) < 0]] = True
+    while True:
+        # A vertex in the middle of an edge means nothing, and would hide a symmetry.
+        needed = np.bincount(mesh.tail, minlength=len(vertices)) > 2
+        needed[mesh.head[mesh.onward(straight) < 0]] = True
+        if needed[vertex].all():
+            break
+        vertex, ring = vertex[needed[vertex]], ring[needed[vertex]]
+        mesh = Mesh.of(vertices, vertex, vertex[next_in_ring(ring)], cell[ring])
     kept = np.flatnonzero(needed)
     kept = kept[reading_order(vertices[kept], SLACK * np.median(length(mesh.vector)))]
     number = np.zeros(len(vertices), int)
     number[kept] = np.arange(len(kept))
-    vertices, vertex, ring = vertices[kept], number[vertex[needed[vertex]]], ring[needed[vertex]]
+    vertices, vertex = vertices[kept], number[vertex]
     polygons = ring_polygons(vertices[vertex], ring, cell)
     mesh = Mesh.of(vertices, vertex, vertex[next_in_ring(ring)], cell[ring])
 

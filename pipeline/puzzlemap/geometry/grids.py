@@ -45,7 +45,7 @@ def shape_places(grid: GridName, shape: str, size: Sequence[int]) -> Ints:
         raise InputError(f'A {grid} grid has no shape "{shape}". {suggestion(shape, SHAPES[grid])}', key="shape")
     needed, meaning = (2, "[columns, rows]") if shape == "rectangle" else (1, "the length of a side")
     if len(size) != needed:
-        raise InputError(f"A {shape} takes {needed}, but {len(size)} numbers are given. Write {meaning}.", key="size")
+        raise InputError(f"The size of a {shape} has length {needed}, not {len(size)}. Write {meaning}.", key="size")
     n = size[0]
     cells = {
         "rectangle": n * size[-1],

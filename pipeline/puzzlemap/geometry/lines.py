@@ -6,36 +6,28 @@ import shapely
 from puzzlemap import limits
 from puzzlemap.errors import InputError, LimitError
 from puzzlemap.geometry.arrays import Floats, Geometries, length, wedge
-from puzzlemap.geometry.weld import straightened, weld
-
-CROSSINGS = 500_000  # pairs of segments that cross
-_PAIRS_AT_ONCE = 4_000_000
+from puzzlemap.geometry.weld import JUNCTIONS, clusters, nearby, straightened, weld
 
 
 def line_segments(lines: Geometries) -> Floats:
     """Return the straight segments of lines, in an array of shape (n, 2, 2)."""
     points, line = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
-    return np.stack([points[:-1], points[1:]], axis=1)[line[:-1] == line[1:]]
+    return np.asarray(np.stack([points[:-1], points[1:]], axis=1)[line[:-1] == line[1:]])
 
 
 def _crossings(segments: Floats, tolerance: float) -> Floats:
     """Return a point for each pair of segments that cross."""
-    lines = shapely.linestrings(segments)
-    tree = shapely.STRtree(lines)
-    found = []
-    batch = max(1, _PAIRS_AT_ONCE // len(lines))
-    count = 0
-    for first in range(0, len(lines), batch):
-        one, other = tree.query(lines[first : first + batch])
-        (a, b), (c, d) = (segments[side[one + first < other]].transpose(1, 0, 2) for side in (one + first, other))
+    found, count = [], 0
+    for one, other in nearby(segments, shapely.linestrings(segments), 0):
+        (a, b), (c, d) = (segments[side[one < other]].transpose(1, 0, 2) for side in (one, other))
         # How far each end lies to the left of the other segment. An end within the tolerance is welded anyway.
         ab = wedge(d - c, np.stack([a - c, b - c])) / length(d - c)
         cd = wedge(b - a, np.stack([c - a, d - a])) / length(b - a)
         clear = np.maximum(abs(ab).max(axis=0), abs(cd).max(axis=0)) > tolerance
         cross = (ab.prod(axis=0) < 0) & (cd.prod(axis=0) < 0) & clear
         found.append(a[cross] + (b - a)[cross] * (ab[0, cross] / (ab[0, cross] - ab[1, cross]))[:, None])
-        if (count := count + len(found[-1])) > CROSSINGS:
-            raise LimitError(f"The lines cross more often than the limit of {CROSSINGS:,} times. Draw fewer.")
+        if (count := count + len(found[-1])) > JUNCTIONS:
+            raise LimitError(f"The lines cross more often than the limit of {JUNCTIONS:,} times. Draw fewer.")
     return np.concatenate(found)
 
 
@@ -47,7 +39,11 @@ def cut(segments: Floats, tolerance: float) -> tuple[Geometries, Geometries]:
     segments = segments[length(segments[:, 1] - segments[:, 0]) > 0]
     if not len(segments):
         raise InputError("The lines have no length, once their ends are welded. Lower the tolerance, or draw them.")
-    chains = weld(segments, tolerance, _crossings(segments, tolerance))
+    crossings = _crossings(segments, tolerance)
+    if len(crossings) > limits.CELLS:  # by Euler's formula each place where lines cross adds a cell
+        least = len(clusters(crossings, tolerance)[1]) - len(segments)
+        limits.require_at_most(least, limits.CELLS, "or more cells", "Draw fewer lines.")
+    chains = weld(segments, tolerance, crossings)
     limits.require_at_most(len(chains.vertices), limits.VERTICES, "vertices", "Draw fewer lines.")
     steps = np.column_stack([chains.vertex[:-1], chains.vertex[1:]])[np.diff(chains.segment) == 0]
     edges = np.unique(np.sort(steps[steps[:, 0] != steps[:, 1]]), axis=0)

@@ -8,6 +8,7 @@ import numpy as np
 from puzzlemap.geometry.arrays import Floats, Ints, bend, components, next_in_ring
 
 STRAIGHT = 0.01  # radians
+_FINEST = 1e-6  # a smaller bend is rounding, even on a curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,15 +76,20 @@ class Mesh:
     def largest_straight_bend(self) -> float:
         """Return 0.01 radian, or less on a board that has finer angles or curves than that."""
         sharpest = abs(bend(self.vector, self.vector[self.around])).min()
-        straight = float(min(STRAIGHT, sharpest / 3))
+        straight = float(min(STRAIGHT, sharpest / 4))
         darts, bends = self.straightest
-        on = np.flatnonzero(bends <= straight)
-        line = components(np.column_stack([on, darts[on]]), len(darts))
-        sample = np.unique(line, return_index=True)[1]
-        # Rounding errors cancel along a line. The bends of a curve add up.
-        curves = line[abs(bend(self.vector[sample[line]], self.vector)) > 3 * STRAIGHT]
-        curved = bends[on][np.isin(line[on], curves)]
-        return float(curved[curved > curved.max() / 100].min() / 2) if len(curved) else straight
+        while True:
+            on = np.flatnonzero(bends <= straight)
+            line = components(np.column_stack([on, darts[on]]), len(darts))
+            _, sample, sizes = np.unique(line, return_index=True, return_counts=True)
+            heading = bend(self.vector[sample[line]], self.vector)[np.argsort(line)]
+            starts = np.cumsum(sizes) - sizes
+            # Rounding errors cancel along a line. The bends of a curve add up.
+            is_curve = np.maximum.reduceat(heading, starts) - np.minimum.reduceat(heading, starts) > 3 * straight
+            curved = bends[on][is_curve[line[on]] & (bends[on] > _FINEST)]
+            if not len(curved):
+                return straight
+            straight = float(curved[curved > curved.max() / 100].min() / 2)
 
     def darts(self, tails: Ints, heads: Ints) -> Ints:
         """Return the dart from each tail to its head, or -1 where there is no edge."""

@@ -33,8 +33,8 @@ def _local_plane(features: GeoDataFrame, planar: bool | None) -> pyproj.CRS | No
     longitude, latitude = shapely.get_coordinates(features.geometry.to_numpy()).T
     valid = abs(longitude).max() <= 180 and abs(latitude).max() <= 90
     near_origin = all(axis.min() <= 1 and axis.max() >= -1 for axis in (longitude, latitude))
-    if np.ptp(longitude % 360) < min(np.ptp(longitude), 360) - 180:  # across the date line
-        longitude, near_origin = longitude % 360, False
+    if np.ptp(longitude) > 180 > np.ptp(longitude % 360) and (planar is False or np.ptp(longitude % 360) < 1):
+        longitude, near_origin = longitude % 360, False  # across the date line
     across = max(np.ptp(longitude), np.ptp(latitude))
     if planar is None and (near_origin or not valid):
         return None

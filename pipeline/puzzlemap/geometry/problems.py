@@ -9,7 +9,7 @@ from geopandas import GeoDataFrame
 from scipy.spatial import KDTree
 
 from puzzlemap.geometry import sheet
-from puzzlemap.geometry.arrays import Floats, Geometries, components, length, wedge
+from puzzlemap.geometry.arrays import Floats, Geometries, Ints, bend, components, length, wedge
 from puzzlemap.geometry.mesh import STRAIGHT, Mesh
 from puzzlemap.geometry.placement import Placement
 
@@ -53,30 +53,31 @@ def loose_lines(loose: Geometries, cells: Geometries) -> Iterator[Problem]:
                 yield Problem("open end", shapely.get_coordinates(tip)[0], detail, gap)
 
 
-def _slivers(polygons: Geometries, near: float) -> Iterator[Problem]:
-    width = 4 * shapely.area(polygons) / shapely.length(polygons)
-    for cell in np.flatnonzero(width < min(near, 2 * NEAR * np.median(width)))[:_MOST]:
+def _slivers(polygons: Geometries, width: Floats, thin: Ints) -> Iterator[Problem]:
+    for cell in thin[:_MOST]:
         point = shapely.get_coordinates(polygons[cell].point_on_surface())[0]
         detail = 'The cell at {place} is only about {size} wide. If it is a slip, mend it in QGIS or raise "tolerance".'
         yield Problem("sliver", point, detail, width[cell])
 
 
 def _gaps(mesh: Mesh, near: float) -> Iterator[Problem]:
-    """Find the vertices of the outline that almost touch another stretch of it."""
-    darts = np.flatnonzero(mesh.cell < 0)
+    """Find the vertices that almost touch an edge, across the outside or across the neck of a cell."""
+    reflex = bend(mesh.vector, mesh.vector[mesh.around]) % (2 * np.pi) > np.pi + 5 * STRAIGHT
+    corners = np.flatnonzero((mesh.cell < 0) | reflex)
+    darts = np.flatnonzero(np.isin(mesh.cell, mesh.cell[corners]))
     ends = np.column_stack([mesh.tail[darts], mesh.head[darts]])
-    vertices = np.unique(ends)
-    points, edges = shapely.points(mesh.vertices[vertices]), shapely.linestrings(mesh.vertices[ends])
+    points, edges = shapely.points(mesh.vertices[mesh.tail[corners]]), shapely.linestrings(mesh.vertices[ends])
     point, edge = shapely.STRtree(edges).query(points, "dwithin", near)
     gap = shapely.distance(points[point], edges[edge])
-    # Across the outside, not through a thin cell or along a short edge.
-    outside = wedge(mesh.vector[darts[edge]], mesh.vertices[vertices[point]] - mesh.vertices[ends[edge, 0]]) >= 0
-    apart = (mesh.darts(vertices[point, None], ends[edge]) < 0).all(axis=1)
-    found = (gap > 0) & outside & apart
-    widest = np.zeros(len(vertices))
-    np.maximum.at(widest, point[found], gap[found])
-    places, widest = mesh.vertices[vertices[widest > 0]], widest[widest > 0]
-    detail = 'Cells miss each other by {size} at {place}. Snap them in QGIS, or raise "tolerance".'
+    vertex, dart = mesh.tail[corners[point]], darts[edge]
+    left = wedge(mesh.vector[dart], mesh.vertices[vertex] - mesh.vertices[mesh.tail[dart]]) >= 0
+    joins = mesh.darts(vertex[:, None], ends[edge])
+    along_short_edge = ((joins >= 0) & (length(mesh.vector[joins]) < 2 * near)).any(axis=1)
+    found = (gap > 0) & left & (mesh.cell[corners[point]] == mesh.cell[dart]) & ~along_short_edge
+    widest = np.zeros(len(mesh.vertices))
+    np.maximum.at(widest, vertex[found], gap[found])
+    places, widest = mesh.vertices[widest > 0], widest[widest > 0]
+    detail = 'A corner at {place} is {size} short of touching. Snap it in QGIS, or raise "tolerance".'
     for one in _one_of_each_spot(places, near):
         yield Problem("gap", places[one], detail, widest[one])
 
@@ -86,13 +87,10 @@ def _one_of_each_spot(points: Floats, near: float) -> list[int]:
     return sorted(np.unique(spots, return_index=True)[1].tolist())[:_MOST]
 
 
-def _short_edges(mesh: Mesh, near: float, slivers: Sequence[Problem]) -> Iterator[Problem]:
+def _short_edges(mesh: Mesh, near: float, slivers: Ints) -> Iterator[Problem]:
     size = length(mesh.vector)
-    darts = 2 * np.flatnonzero(size[::2] < near)
+    darts = 2 * np.flatnonzero((size[::2] < near) & ~np.isin(mesh.cell, slivers).reshape(-1, 2).any(axis=1))
     middles = mesh.vertices[mesh.tail[darts]] + mesh.vector[darts] / 2
-    if slivers:
-        alone = KDTree([sliver.point for sliver in slivers]).query(middles)[0] > 3 * near
-        darts, middles = darts[alone], middles[alone]
     detail = 'Two corners at {place} are only {size} apart. If they are one, snap them in QGIS or raise "tolerance".'
     for one in _one_of_each_spot(middles, near):
         yield Problem("close corners", middles[one], detail, size[darts[one]])
@@ -101,7 +99,8 @@ def _short_edges(mesh: Mesh, near: float, slivers: Sequence[Problem]) -> Iterato
 def _kinks(mesh: Mesh, straight: float) -> Iterator[Problem]:
     """Find the slight bends that make a corner where a straight line was probably meant."""
     onward, bends = mesh.straightest
-    slight = (bends > straight) & (bends < 5 * STRAIGHT) & (onward[onward ^ 1] == mesh.twin) & (straight == STRAIGHT)
+    curve = np.isclose(bends[onward], bends, rtol=0.1) | np.isclose(bends[mesh.twin], bends, rtol=0.1)
+    slight = (bends > straight) & (bends < 5 * straight) & (onward[onward ^ 1] == mesh.twin) & ~curve
     vertices, first = np.unique(mesh.head[slight], return_index=True)
     for vertex, angle in zip(vertices[:_MOST], np.degrees(bends[slight][first]), strict=False):
         detail = f"A line bends by {angle:.1f}° at {{place}}, which makes a corner. If it should not, straighten it."
@@ -111,8 +110,12 @@ def _kinks(mesh: Mesh, straight: float) -> Iterator[Problem]:
 def near_misses(mesh: Mesh, polygons: Geometries, straight: float) -> list[Problem]:
     """Find sliver cells, hairline gaps, corners that almost coincide and lines that are almost straight."""
     near = NEAR * float(np.median(length(mesh.vector)))
-    slivers = list(_slivers(polygons, near))
-    return [*_gaps(mesh, near), *slivers, *_short_edges(mesh, near, slivers), *_kinks(mesh, straight)]
+    width = 4 * shapely.area(polygons) / shapely.length(polygons)
+    thin = np.flatnonzero(width < min(near, 2 * NEAR * np.median(width)))
+    # Where no two cells touch, even wide gaps are probably not meant.
+    all_apart = len(polygons) > 1 and (mesh.cell[1::2] < 0).all()
+    gaps = _gaps(mesh, 8 * near if all_apart else near)
+    return [*gaps, *_slivers(polygons, width, thin), *_short_edges(mesh, near, thin), *_kinks(mesh, straight)]
 
 
 def problem_layer(problems: Sequence[Problem], placement: Placement) -> GeoDataFrame:

@@ -70,7 +70,8 @@ def offsets(
     ideal = np.sqrt((len(keys) + len(panel_rows)) * strip_width / step_y / _ASPECT)
     heights = np.unique(np.ceil(ideal * np.linspace(0.7, 2, 40)).astype(int)).tolist()
     strip, level = _flow(panel_rows, min(heights, key=misfit))
-    dx, dy = strip[line] * strip_width + (column + 1.75) * step_x, level[line] * step_y
-    if dx.max() > _REACH:  # centre a vast sheet above the board
-        return dx - dx.max() / 2, dy + 1.75 * step_y
-    return dx, dy
+    dx, level = strip[line] * strip_width + (column + 1.75) * step_x, level[line]
+    if dx.max() > _REACH:  # centre a vast sheet, and leave the board's level empty
+        dx, level = dx - dx.max() / 2, level - level.max() // 2
+        level += level >= 0
+    return dx, level * step_y

@@ -69,9 +69,12 @@ def _motions(board: Board, mirrored: bool) -> Iterator[_Motion]:
     targets = targets if mirrored else targets[targets != far]
     clockwise = np.arctan2(wedge(points[targets], source[far]), dot(points[targets], source[far]))
     early = 2 * slack / radius[far] if mirrored else 0  # a mirror that is all but vertical comes first
+    degree = np.bincount(board.mesh.tail)
+    sample = np.union1d(np.unique(degree, return_index=True)[1], np.arange(0, len(points), len(points) // 64 + 1))
     for angle in np.sort((clockwise + early) % (2 * np.pi)) - early:
         rough = _turn(-angle).T
-        if tree.query(source[:: len(source) // 64 + 1] @ rough)[0].max() > 4 * slack:
+        misses, nearest = tree.query(source[sample] @ rough)
+        if misses.max() > 4 * slack or (degree[nearest] != degree[sample]).any():
             continue
         vertices = tree.query(source @ rough)[1].astype(np.int32)
         target = points[vertices]

@@ -4,6 +4,7 @@ Dissolves are right only where neighbours hold the very same vertices. So points
 and a vertex within the tolerance of a segment is inserted in it.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,12 @@ from scipy.sparse import coo_array
 from scipy.sparse.linalg import lsmr
 from scipy.spatial import KDTree
 
-from puzzlemap.errors import InputError
-from puzzlemap.geometry.arrays import Floats, Ints, components, dot, length, wedge
+from puzzlemap.errors import InputError, LimitError
+from puzzlemap.geometry.arrays import Floats, Geometries, Ints, components, dot, length, wedge
 
+JUNCTIONS = 500_000  # places where a segment crosses or touches another
+NEARBY_PAIRS = 30_000_000  # of a segment and something in its bounding box
+_PAIRS_AT_ONCE = 2_000_000
 _CLOSE_PAIRS = 5_000_000  # of points within the tolerance; more means that it swallows whole cells
 _EXACT = 1e-11  # on the sheet, where a board is from 1 to 32 across
 
@@ -40,7 +44,19 @@ def default_tolerance(segments: Floats, noise: float) -> float:
     return max(noise, 1e-4 * float(drawn.min())) if len(drawn) else noise
 
 
-def _clusters(points: Floats, tolerance: float) -> tuple[Ints, Floats, Ints]:
+def nearby(segments: Floats, others: Geometries, reach: float) -> Iterator[tuple[Ints, Ints]]:
+    """List the segments, and the other geometries within reach of their bounding boxes, a batch at a time."""
+    boxes = shapely.box(*(segments.min(axis=1) - reach).T, *(segments.max(axis=1) + reach).T)
+    tree = shapely.STRtree(others)
+    batch, count = max(1, _PAIRS_AT_ONCE // len(others)), 0
+    for first in range(0, len(boxes), batch):
+        segment, other = tree.query(boxes[first : first + batch])
+        if (count := count + len(other)) > NEARBY_PAIRS:
+            raise LimitError(f"The drawing is past the limit of {NEARBY_PAIRS:,} lines to compare. Simplify it.")
+        yield first + segment, other
+
+
+def clusters(points: Floats, tolerance: float) -> tuple[Ints, Floats, Ints]:
     """Return the cluster of each point, the place of each cluster, and the clusters where most points coincide."""
     distinct, which, copies = np.unique(points @ [1, 1j], return_inverse=True, return_counts=True)
     places = np.column_stack([distinct.real, distinct.imag])
@@ -57,15 +73,23 @@ def _clusters(points: Floats, tolerance: float) -> tuple[Ints, Floats, Ints]:
 
 def _chains(vertices: Floats, ends: Ints, segments: Floats, tolerance: float) -> Chains:
     """Thread each segment through the vertices that it passes within the tolerance."""
-    tree = shapely.STRtree(shapely.points(vertices))
-    segment, vertex = tree.query(shapely.linestrings(segments), predicate="dwithin", distance=tolerance)
-    start, end = vertices[ends[segment]].transpose(1, 0, 2)
-    along = dot(vertices[vertex] - start, end - start)
-    between = (along > 0) & (along < dot(end - start, end - start)) & (vertex != ends[segment, 1])
     every = np.arange(len(ends))
-    segment = np.concatenate([every, segment[between], every])
-    vertex = np.concatenate([ends[:, 0], vertex[between], ends[:, 1]])
-    order = np.lexsort((np.concatenate([np.zeros(len(ends)), along[between], np.full(len(ends), np.inf)]), segment))
+    found: list[tuple[Ints, Ints, Floats]] = [
+        (every, ends[:, 0], np.zeros(len(ends))),
+        (every, ends[:, 1], np.full(len(ends), np.inf)),
+    ]
+    inserted = 0
+    for segment, vertex in nearby(segments, shapely.points(vertices), tolerance):
+        start, end = vertices[ends[segment]].transpose(1, 0, 2)
+        along = dot(vertices[vertex] - start, end - start)
+        start, drawn = segments[segment, 0], segments[segment, 1] - segments[segment, 0]
+        close = abs(wedge(drawn, vertices[vertex] - start)) <= tolerance * length(drawn)
+        on = close & (along > 0) & (dot(vertices[vertex] - end, end - vertices[ends[segment, 0]]) < 0)
+        found.append((segment[on], vertex[on], along[on]))
+        if (inserted := inserted + on.sum()) > JUNCTIONS:
+            raise LimitError(f"The lines meet more often than the limit of {JUNCTIONS:,} times. Draw fewer.")
+    segment, vertex, along = map(np.concatenate, zip(*found, strict=True))
+    order = np.lexsort((along, segment))
     return Chains(vertices, segment[order], vertex[order])
 
 
@@ -90,7 +114,7 @@ def _meeting_points(chains: Chains, segments: Floats, tolerance: float) -> Float
 def weld(segments: Floats, tolerance: float, crossings: Floats | None = None) -> Chains:
     """Weld segments, of shape (n, 2, 2), to each other and to the points where they cross."""
     points = segments.reshape(-1, 2)
-    cluster, vertices, snapped = _clusters(points if crossings is None else np.vstack([points, crossings]), tolerance)
+    cluster, vertices, snapped = clusters(points if crossings is None else np.vstack([points, crossings]), tolerance)
     chains = _chains(vertices, cluster[: len(points)].reshape(-1, 2), segments, tolerance)
     met = _meeting_points(chains, segments, tolerance)
     # Where the user snapped, they meant it; unless that leaves the vertex beside a line that passes by.
@@ -104,6 +128,7 @@ def straightened(chains: Chains, tolerance: float) -> Floats:
     """Return the vertices, nudged as little as it takes for each segment to be straight again after welding."""
     ends = chains.ends[chains.segment]
     inner = (chains.vertex[:, None] != ends).all(axis=1)
+    inner &= length(chains.vertices[ends[:, 1]] - chains.vertices[ends[:, 0]]) > tolerance
     triples = np.column_stack([ends[inner], chains.vertex[inner]])
     rows = np.repeat(np.arange(len(triples)), 6)
     columns = (2 * triples[:, :, None] + [0, 1]).ravel()

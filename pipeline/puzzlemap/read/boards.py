@@ -55,7 +55,7 @@ def read_board(
     planar: bool | None = None,
 ) -> Board:
     """Read polygons as cells, or cut lines into cells. Among lines, a polygon counts as its outline."""
-    features = _unpacked(read_layer(source, inputs, layer))
+    features = _unpacked(read_layer(source, inputs, layer, fid=str(column).lower() == "fid"))
     dimension = shapely.get_dimensions(features.geometry.to_numpy())
     notices = []
     with naming(source):

@@ -22,7 +22,8 @@ def find_column(features: GeoDataFrame, name: str, *, required: bool = False) ->
     return None
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
+    """Write a value as a name: 1.0 is "1", and a null is ""."""
     if pd.isna(value) is True:
         return ""
     if isinstance(value, float) and value.is_integer():
@@ -31,8 +32,8 @@ def _text(value: object) -> str:
 
 
 def column_texts(features: GeoDataFrame, column: str) -> list[str]:
-    """Return a column's values as text: 1.0 is "1", and a null is ""."""
-    return [_text(value) for value in features[column].tolist()]
+    """Return a column's values as text."""
+    return [as_text(value) for value in features[column].tolist()]
 
 
 def column_names(features: GeoDataFrame, column: str) -> list[str]:
@@ -69,6 +70,6 @@ def carried(features: GeoDataFrame) -> tuple[GeoDataFrame, dict[str, str]]:
         elif not pd.api.types.is_float_dtype(values) and not (
             pd.api.types.is_integer_dtype(values) and values.dropna().between(-(10**17), 10**18 - 1).all()
         ):
-            values = values.astype(object).map(_text).replace("", None).astype("string")
+            values = values.astype(object).map(as_text).replace("", None).astype("string")
         columns[name] = values
     return GeoDataFrame(columns, index=features.index, geometry=features.geometry), renamed

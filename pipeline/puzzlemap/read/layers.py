@@ -1,8 +1,12 @@
 """Users' GIS layers, read through a short list of drivers and never from the network."""
 
+import json
+import os
+import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -13,13 +17,15 @@ from geopandas import GeoDataFrame
 
 from puzzlemap import limits
 from puzzlemap.errors import InputError, PuzzleError, suggestion
+from puzzlemap.geometry.arrays import Geometries
+from puzzlemap.read.columns import as_text
 from puzzlemap.read.inputs import Inputs
 
 DRIVERS = ("GPKG", "ESRI Shapefile", "GeoJSON", "FlatGeobuf", "DXF")
+_FEATURES = limits.VERTICES // 2  # a line has two vertices or more
 _FORMATS = "Save it from QGIS as a GeoPackage, shapefile, GeoJSON, FlatGeobuf or DXF."
 _SIDECARS = (".shx", ".dbf", ".prj", ".cpg")
-# A GeoJSON file may give its CRS as a link, which GDAL would fetch. No request gets through this proxy.
-_OFFLINE = {"GDAL_HTTP_PROXY": "none://", "GDAL_HTTPS_PROXY": "none://"}
+_DTYPES = {"int": "Int64", "float": "float64", "bool": "boolean"}
 
 
 def source_name(source: str | Path | GeoDataFrame) -> str:
@@ -86,22 +92,54 @@ def _dataset(path: Path, layer: str | None, inputs: Inputs) -> tuple[str, str | 
     return str(path), layer
 
 
-def _read_file(path: Path, layer: str | None, inputs: Inputs) -> GeoDataFrame:
+@contextmanager
+def _offline() -> Iterator[None]:
+    """Send GDAL's requests to a proxy that cannot exist: it would fetch a GeoJSON file's CRS if that is a link."""
+    import fiona
+
+    exempt = {name: os.environ.pop(name) for name in ("no_proxy", "NO_PROXY") if name in os.environ}
+    try:
+        with fiona.Env(GDAL_HTTP_PROXY="none://", GDAL_HTTPS_PROXY="none://"):
+            yield
+    finally:
+        os.environ.update(exempt)
+
+
+def _mixed_as_text(path: Path, fields: Mapping[str, str]) -> bytes:
+    """Return GeoJSON with only text in the columns that mix types, such as 31 and "Jan": fiona cannot read those."""
+    document = json.loads(path.read_text(encoding="utf-8-sig"))
+    for feature in document.get("features", [document]):
+        values = feature.get("properties") or {}
+        values.update({name: as_text(value) for name, value in values.items() if fields.get(name) == "json"})
+    return json.dumps(document).encode()
+
+
+def _read_file(path: Path, layer: str | None, inputs: Inputs, fid: bool) -> GeoDataFrame:
     import fiona
 
     try:
         dataset, layer = _dataset(path, layer, inputs)
-        with fiona.Env(**_OFFLINE):
-            # Listing layers tries every driver, so first make sure that one of ours takes the file.
-            with fiona.open(dataset, enabled_drivers=DRIVERS) as first:
-                names = fiona.listlayers(dataset) if first.driver == "GPKG" else [first.name]
+        opened = partial(fiona.open, dataset, enabled_drivers=DRIVERS)
+        with _offline():
+            with opened() as only:
+                if only.driver == "DXF":  # its other columns describe the pen
+                    drawing = _features(only, fid)[["Layer", "geometry"]]
+                    pens = list(drawing["Layer"].unique())
+                    return drawing if layer in (None, only.name) else drawing[drawing["Layer"] == _chosen(pens, layer)]
+                if only.driver != "GPKG":
+                    _chosen([only.name], layer)
+                    if only.driver == "GeoJSON" and "json" in only.schema["properties"].values():
+                        with fiona.MemoryFile(_mixed_as_text(path, only.schema["properties"])) as memory:
+                            return _features(memory.open(driver="GeoJSON"), fid)
+                    return _features(only, fid)
+            # Listing layers tries every driver, so it waits until the file is known to be a GeoPackage.
             spatial = []
-            for name in names:
-                with fiona.open(dataset, layer=name, enabled_drivers=DRIVERS) as candidate:
+            for name in fiona.listlayers(dataset):
+                with opened(layer=name) as candidate:
                     if candidate.schema["geometry"] != "None":
                         spatial.append(name)
-            with fiona.open(dataset, layer=_chosen(spatial, layer), enabled_drivers=DRIVERS) as collection:
-                return _features(collection)
+            with opened(layer=_chosen(spatial, layer)) as collection:
+                return _features(collection, fid)
     except PuzzleError:
         raise
     except Exception as error:  # GDAL's errors have no common base
@@ -109,37 +147,54 @@ def _read_file(path: Path, layer: str | None, inputs: Inputs) -> GeoDataFrame:
         raise InputError(f"It cannot be read as a layer{detail}. {_FORMATS}") from error
 
 
-def _features(collection: Any) -> GeoDataFrame:
-    limits.require_at_most(len(collection), limits.VERTICES, "features", "Export only the board to a new file.")
-    rows, geometries = [], []
+def _features(collection: Any, fid: bool) -> GeoDataFrame:
+    rows, geometries, ids = [], [], []
     for number, feature in enumerate(collection, 1):
+        limits.require_at_most(number, _FEATURES, "or more features", "Export only the board to a new file.")
         rows.append(list(feature.properties.values()))
+        ids.append(feature.id)
         try:
             geometries.append(feature.geometry and shapely.geometry.shape(feature.geometry))
         except (ValueError, shapely.errors.ShapelyError) as error:
             raise InputError(f"Feature {number} has too few points for its shape. Redraw or delete it.") from error
-    table = pd.DataFrame(rows, columns=list(collection.schema["properties"]), dtype=object)
-    if collection.driver == "DXF":  # its other columns describe the pen
-        table = table[["Layer"]]
-    table = table.rename(columns={"geometry": "geometry_"}).convert_dtypes()
-    crs = collection.crs_wkt or None
-    return GeoDataFrame(table, geometry=np.array(geometries, dtype=object), crs=crs)
+    fields = {name: re.split(r"[\d:]", kind)[0] for name, kind in collection.schema["properties"].items()}
+    table = pd.DataFrame(rows, columns=list(fields), dtype=object)
+    table = table.astype({name: _DTYPES[kind] for name, kind in fields.items() if kind in _DTYPES})
+    if fid and "fid" not in map(str.lower, fields):
+        table["fid"] = ids
+    return _frame(table, np.array(geometries, dtype=object), collection.crs_wkt or None)
 
 
-def read_layer(source: str | Path | GeoDataFrame, inputs: Inputs, layer: str | None = None) -> GeoDataFrame:
-    """Return the features that have a geometry, in two dimensions. The index counts the layer's features from 1."""
+def _frame(table: pd.DataFrame, geometries: Geometries, crs: Any) -> GeoDataFrame:
+    table = table.rename(columns={"geometry": "geometry_1"}).set_axis(pd.RangeIndex(1, len(table) + 1))
+    return GeoDataFrame(table, geometry=shapely.force_2d(geometries), crs=crs)
+
+
+def _copy(features: GeoDataFrame) -> GeoDataFrame:
+    if features.active_geometry_name not in features:
+        raise InputError("It has no geometry column. Choose one with set_geometry.")
+    if not features.columns.is_unique:
+        raise InputError(f'It has two columns "{features.columns[features.columns.duplicated()][0]}". Rename one.')
+    table = pd.DataFrame(features.drop(columns=features.geometry.name))
+    if table.index.name is not None and table.index.name not in table:
+        table = table.reset_index()
+    return _frame(table, features.geometry.to_numpy(), features.crs)
+
+
+def read_layer(
+    source: str | Path | GeoDataFrame, inputs: Inputs, layer: str | None = None, *, fid: bool = False
+) -> GeoDataFrame:
+    """Return the features that have a geometry, in two dimensions. The index counts the layer's features from 1.
+
+    `fid` asks for the file's own feature ids as a column, which is how QGIS shows them.
+    """
     path = None if isinstance(source, GeoDataFrame) else inputs.find(source)
     with naming(source):
-        features: GeoDataFrame = source if path is None else _read_file(path, layer, inputs)
-        if features.active_geometry_name is None:
-            raise InputError("It has no geometry column. Choose one with set_geometry.")
-        geometries = shapely.force_2d(features.geometry.to_numpy())
-        table = pd.DataFrame(features.drop(columns=features.geometry.name)).rename(columns={"geometry": "geometry_"})
-        table.index = pd.RangeIndex(1, len(table) + 1)
-        features = GeoDataFrame(table, geometry=geometries, crs=features.crs)
+        features = _copy(source) if path is None else _read_file(path, layer, inputs, fid)
+        geometries = features.geometry.to_numpy()
         points, owner = shapely.get_coordinates(geometries, return_index=True)
-        for broken in owner[~np.isfinite(points).all(axis=1)][:1]:
-            raise InputError(f"Feature {broken + 1} has a coordinate that is not a number. Redraw it.")
+        for broken in features.index[owner[~np.isfinite(points).all(axis=1)][:1]]:
+            raise InputError(f"Feature {broken} has a coordinate that is not a number. Redraw it.")
         drawn = shapely.get_num_coordinates(geometries) > 0
         if not drawn.any():
             raise InputError("It has no features. Draw some, and save the layer's edits.")

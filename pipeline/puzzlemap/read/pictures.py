@@ -33,6 +33,24 @@ def _characters(row: str) -> list[str]:
     return characters
 
 
+def _doubt(words: list[list[str]], by_word: bool) -> str:
+    """Return a notice if rows of characters look like rows of words, or the other way round."""
+    counts = [len(row) for row in words]
+    every = [word for row in words for word in row if word.strip(".")]
+    longest = max(every, key=len)
+    if by_word and len(longest) > 1 and len(set("".join(every)) - {"."}) == 1:
+        return (
+            f'Every row of the picture has {counts[0]} words, so each word, such as "{longest}", is one cell. '
+            'For one cell a character, write "." in place of the spaces.'
+        )
+    if not by_word and max(counts) > 1 and (len(longest) == 1 or min(counts[:-1]) > 1):
+        return (
+            f"The picture's rows have from {min(counts)} to {max(counts)} words, so each character is a cell and each "
+            'space a gap. For one cell a word, fill the shorter rows with "." words.'
+        )
+    return ""
+
+
 def read_labels(picture: str | Sequence[str], grid: GridName) -> Picture:
     """Read where the labels of a picture stand, whatever they are and whether or not they fit the grid."""
     text = unicodedata.normalize("NFC", picture if isinstance(picture, str) else "\n".join(picture))
@@ -53,17 +71,7 @@ def read_labels(picture: str | Sequence[str], grid: GridName) -> Picture:
     if not labels:
         raise InputError('The picture has no cells. Draw each with a character, such as "x"; "." is no cell.')
     limits.require_at_most(len(labels), limits.CELLS, "cells", "Draw a smaller picture.")
-    doubt = ""
-    if (
-        grid == "square"
-        and len(counts) > 1
-        and sum(len(row) > 1 for row in words) > sum(len(row) == 1 for row in words)
-    ):
-        doubt = (
-            f"The picture's rows have from {counts[0]} to {counts[-1]} words, so each character is a cell and each "
-            'space a gap. For one word a cell, fill the shorter rows with "." words.'
-        )
-    return Picture(np.array(places), labels, doubt)
+    return Picture(np.array(places), labels, _doubt([row for row in words if row], by_word) if grid == "square" else "")
 
 
 def read_picture(picture: str | Sequence[str], grid: GridName) -> Picture:
