@@ -1,0 +1,1 @@
+"""Twisty puzzles, built as products of smaller ones."""

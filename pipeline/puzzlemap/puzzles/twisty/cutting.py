@@ -1,0 +1,52 @@
+"""A net to cut from card, fold and glue."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from puzzlemap.geometry import sheet
+from puzzlemap.geometry.arrays import Floats, length
+from puzzlemap.puzzles.twisty.flat import DIGITS, hull
+from puzzlemap.puzzles.twisty.laminate import Laminate
+from puzzlemap.puzzles.twisty.net import Net
+from puzzlemap.result import FAINT, INK, Cutting, Overlay, Part, Style
+
+_TAB_DEPTH = 0.6
+
+
+def net_to_cut(puzzle: Laminate, style: Style) -> Cutting:
+    """Return the net in one part, with a tab for each pair of edges to be glued, and its folds dashed."""
+    net = Net(puzzle, gap=0)
+    # A cap leaves the next side's tab only the polygon's exterior angle.
+    taper = min(np.pi / 4, 0.8 * 2 * np.pi / len(net.sides))
+    folds, tabs = [], []
+    for side in net.sides:
+        west, south, east, north = net.faces[side].bounds
+        edges = np.array(
+            [[[west, north], [east, north]], [[east, south], [west, south]], [[east, north], [east, south]]]
+        )
+        glued = [side != net.hinge, side != net.hinge, side == net.sides[-1]]
+        folds += [shapely.LineString(edge) for edge in edges]
+        tabs += [
+            _tab(*edge, slope)
+            for edge, slope in zip(edges[glued], np.array([taper, taper, np.pi / 4])[glued], strict=True)
+        ]
+    outline = shapely.simplify(shapely.union_all([*net.faces, *tabs], grid_size=10.0 ** (2 - DIGITS)), 1e-6)
+    stickers = sheet.layer(net.polygons, color=np.array(puzzle.colors, object)[puzzle.home])
+    marks = [
+        Overlay(sheet.layer(tabs), Style(fill=FAINT, stroke=None)),
+        Overlay(stickers, replace(style, legend=None)),
+        Overlay(sheet.layer(folds), Style(stroke=INK, width=0.5, dashed=True)),
+    ]
+    shortest = min(length(np.diff(shapely.get_coordinates(polygon), axis=0)).min() for polygon in net.polygons)
+    return Cutting([Part(outline, marks)], float(shortest))
+
+
+def _tab(start: Floats, end: Floats, taper: float) -> shapely.Polygon:
+    """Return a trapezoid on the left of an edge."""
+    span = float(length(end - start))
+    along = (end - start) / span
+    depth = min(_TAB_DEPTH, 0.35 * span * np.tan(taper))
+    out, inset = depth * np.array([-along[1], along[0]]), depth / np.tan(taper) * along
+    return hull(np.array([start, end, end + out - inset, start + out + inset]))

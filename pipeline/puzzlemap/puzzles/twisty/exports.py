@@ -1,0 +1,165 @@
+"""The puzzle in the formats of twsearch, cubing.js and GAP.
+
+The first two move sets of pieces that each have a cyclic orientation. Where a piece can be turned in other ways,
+as in four dimensions or with reflections, its stickers stand as pieces instead.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+import numpy as np
+
+from puzzlemap.geometry.arrays import Ints
+from puzzlemap.groups.permutations import format_cycles
+from puzzlemap.puzzles.twisty.grips import orbits
+from puzzlemap.puzzles.twisty.laminate import Laminate, Twist
+from puzzlemap.puzzles.twisty.notation import Notation
+
+TWSEARCH_SET = 255
+
+
+@dataclass(frozen=True)
+class PieceSet:
+    """`stickers[slot, k]` lists each slot's stickers so that a move adds the same amount to every k, cyclically."""
+
+    name: str
+    stickers: Ints
+
+    def move(self, permutation: Ints) -> tuple[list[int], list[int]]:
+        """Return the slot that each slot takes its piece from, and the orientation that the arriving piece gains."""
+        place = np.zeros(len(permutation), int)
+        place[self.stickers] = np.arange(self.stickers.size).reshape(self.stickers.shape)
+        targets, gains = np.divmod(place[permutation[self.stickers[:, 0]]], self.stickers.shape[1])
+        sources = np.argsort(targets)
+        return sources.tolist(), gains[sources].tolist()
+
+    def solved(self, home: Ints) -> tuple[list[int], list[int]]:
+        """Return the piece in each slot, the same number for those that look alike, and its orientation."""
+        turns = home[self.stickers].argmin(axis=1).tolist()
+        looks = [tuple(np.roll(colors, -turn)) for colors, turn in zip(home[self.stickers], turns, strict=True)]
+        number = {look: at for at, look in enumerate(dict.fromkeys(looks))}
+        first = dict(zip(reversed(looks), reversed(turns), strict=True))
+        size = self.stickers.shape[1]
+        return [number[look] for look in looks], [
+            (turn - first[look]) % size for look, turn in zip(looks, turns, strict=True)
+        ]
+
+
+def piece_sets(puzzle: Laminate, permutations: Ints) -> list[PieceSet]:
+    """Sort the stickers into the orbits of these moves."""
+    orbit, tables, done = orbits(permutations), [], np.zeros(len(puzzle.home), bool)
+    while not done.all():
+        sticker = int(done.argmin())
+        own = np.flatnonzero(puzzle.piece_of == puzzle.piece_of[sticker])
+        members = np.isin(orbit, orbit[own])
+        oriented = _oriented(puzzle, own, permutations)
+        if oriented is None:
+            tables += [np.flatnonzero(orbit == number)[:, None] for number in np.unique(orbit[own])]
+        else:
+            tables.append(oriented)
+        done |= members
+    return [PieceSet(f"SET_{_letters(at)}", table) for at, table in enumerate(tables)]
+
+
+def _oriented(puzzle: Laminate, own: Ints, permutations: Ints) -> Ints | None:
+    """List an orbit of pieces from the stickers of one, if the moves only ever turn those cyclically."""
+    rows = {int(puzzle.piece_of[own[0]]): own}
+    for row in (queue := [own]):
+        for image in np.unique(permutations[:, row], axis=0):
+            listed = rows.setdefault(int(puzzle.piece_of[image[0]]), image)
+            if listed is image:
+                queue.append(image)
+            elif (np.roll(listed, -int((listed == image[0]).argmax())) != image).any():
+                return None
+    return np.array([rows[piece] for piece in sorted(rows)])
+
+
+def base_moves(notation: Notation, twists: Sequence[Twist]) -> dict[str, Ints]:
+    """Return, by name, as few twists as have all the others among their powers."""
+    puzzle = notation.puzzle
+    powers = {element: puzzle.grips.powers(element) for element in {twist.element for twist in twists}}
+    names = {twist: notation.name(twist) for twist in twists}
+    covered: set[Twist] = set()
+    for twist in sorted(twists, key=lambda twist: (-len(powers[twist.element]), names[twist].endswith("'"))):
+        if twist in covered:
+            del names[twist]
+        covered.update(Twist(twist.layers, power) for power in powers[twist.element])
+    portable = all(re.fullmatch(r"[\d-]*[A-Za-z_]+\d*", name, re.ASCII) for name in names.values())
+    return {
+        name if portable else f"T_{_letters(at)}": puzzle.permutation(twist)
+        for at, (twist, name) in enumerate(names.items())
+    }
+
+
+def twsearch(puzzle: Laminate, sets: Sequence[PieceSet], moves: Mapping[str, Ints]) -> str:
+    """Write a .tws file. It counts from 1, and lists a move's orientations by the slot that each piece leaves."""
+
+    def block(heading: str, rows: Sequence[tuple[list[int], list[int]]]) -> list[str]:
+        lines = ["", heading]
+        for pieces, (numbers, turns) in zip(sets, rows, strict=True):
+            lines += [pieces.name, " ".join(str(number + 1) for number in numbers), " ".join(map(str, turns))]
+        return [*lines, "End"]
+
+    lines = [
+        "Name puzzle",
+        "",
+        *(f"Set {pieces.name} {len(pieces.stickers)} {pieces.stickers.shape[1]}" for pieces in sets),
+    ]
+    lines += block("Solved", [pieces.solved(puzzle.home) for pieces in sets])
+    for name, permutation in moves.items():
+        rows = (pieces.move(permutation) for pieces in sets)
+        lines += block(
+            f"Move {name}", [(sources, np.take(gains, np.argsort(sources)).tolist()) for sources, gains in rows]
+        )
+    return "\n".join(lines) + "\n"
+
+
+def kpuzzle(puzzle: Laminate, sets: Sequence[PieceSet], moves: Mapping[str, Ints]) -> str:
+    """Write a KPuzzle definition. It counts from 0, and lists orientations by the slot that each piece arrives in."""
+    definition = {
+        "name": "puzzle",
+        "orbits": [
+            {"orbitName": pieces.name, "numPieces": len(pieces.stickers), "numOrientations": pieces.stickers.shape[1]}
+            for pieces in sets
+        ],
+        "defaultPattern": {
+            pieces.name: dict(zip(("pieces", "orientation"), pieces.solved(puzzle.home), strict=True))
+            for pieces in sets
+        },
+        "moves": {
+            name: {
+                pieces.name: dict(zip(("permutation", "orientationDelta"), pieces.move(permutation), strict=True))
+                for pieces in sets
+            }
+            for name, permutation in moves.items()
+        },
+    }
+    return json.dumps(definition, separators=(",", ":")) + "\n"
+
+
+def gap(puzzle: Laminate, moves: Mapping[str, Ints], turns: Sequence[int]) -> str:
+    """Write GAP's generators of the twist group, and of the whole-puzzle turns in it."""
+    points = [str(sticker + 1) for sticker in range(len(puzzle.home))]
+
+    def written(permutation: Ints) -> str:
+        return format_cycles(permutation, points).replace(" ", ",")
+
+    return "\n".join(
+        [
+            "# Point k is the sticker with cell k - 1.",
+            "# Where all pieces look different, there are Size(puzzle) / Size(turns) states.",
+            "twists := rec(",
+            ",\n".join(f'  ("{name}") := {written(permutation)}' for name, permutation in moves.items()),
+            ");;",
+            "puzzle := Group(List(Set(RecNames(twists)), name -> twists.(name)), ());;",
+            f"turns := Group([{', '.join(written(puzzle.turn(turn)) for turn in turns)}], ());;\n",
+        ]
+    )
+
+
+def _letters(number: int) -> str:
+    """Count in letters, since these formats read a final digit as an amount."""
+    return (_letters(number // 26 - 1) if number >= 26 else "") + ascii_uppercase[number % 26]

@@ -1,0 +1,108 @@
+"""The grip group: the few symmetries of a puzzle, listed one by one. An element is a row number, 0 the identity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from puzzlemap.geometry.arrays import Bools, Ints, components
+
+
+class RowFinder:
+    """Finds rows of small integers in a table of them."""
+
+    def __init__(self, table: Ints) -> None:
+        keys = self._keys(table)
+        self._order = np.argsort(keys)
+        self._sorted = keys[self._order]
+
+    def __call__(self, rows: Ints) -> Ints:
+        return self._order[np.searchsorted(self._sorted, self._keys(rows))]
+
+    @staticmethod
+    def _keys(rows: Ints) -> NDArray[np.void]:
+        return np.ascontiguousarray(rows, dtype=np.int16).view(f"V{2 * rows.shape[-1]}")[..., 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Grips:
+    """`layers[g, i]` is where element g takes layer i, and `colors` likewise. `mirrored` marks the reflections."""
+
+    layers: Ints
+    colors: Ints
+    mirrored: Bools
+
+    def __len__(self) -> int:
+        return len(self.mirrored)
+
+    def __mul__(self, other: Grips) -> Grips:
+        """The direct product. Element (g, h) is row g * len(other) + h."""
+        return Grips(
+            paired(self.layers, other.layers + self.layers.shape[1]),
+            paired(self.colors, other.colors + self.colors.shape[1]),
+            np.logical_xor.outer(self.mirrored, other.mirrored).ravel(),
+        )
+
+    @cached_property
+    def points(self) -> Ints:
+        """Each element as one permutation: of the colors, then the layers."""
+        return np.hstack([self.colors, self.layers + self.colors.shape[1]])
+
+    def base(self, members: Bools) -> list[int]:
+        """Return the earliest points whose images tell the elements of a subgroup apart."""
+        rest, base = self.points[members], []
+        while len(rest) > 1:
+            point = int((rest != rest[0]).any(axis=0).argmax())
+            rest = rest[rest[:, point] == point]
+            base.append(point)
+        return base
+
+    def product(self, after: ArrayLike, first: ArrayLike) -> Ints:
+        images, find = self._by_base
+        return find(self.points[np.asarray(after)[..., None], images[np.asarray(first)]])
+
+    def inverse(self, element: int) -> int:
+        images, find = self._by_base
+        return int(find(np.argsort(self.points[element])[images[0]]))
+
+    def powers(self, element: int) -> list[int]:
+        """Return the identity, the element, its square and so on, once round."""
+        powers, power = [0], element
+        while power:
+            powers.append(power)
+            power = int(self.product(element, power))
+        return powers
+
+    def span(self, elements: Iterable[int]) -> tuple[list[int], Bools]:
+        """Return those of `elements` that the earlier ones do not generate, and the subgroup that they all do."""
+        generators: list[int] = []
+        members = np.arange(len(self)) == 0
+        for element in elements:
+            if not members[element]:
+                generators.append(int(element))
+                new = np.flatnonzero(members)
+                while len(new):
+                    reached = np.unique(self.product(np.array(generators)[:, None], new))
+                    new = reached[~members[reached]]
+                    members[new] = True
+        return generators, members
+
+    @cached_property
+    def _by_base(self) -> tuple[Ints, RowFinder]:
+        images = self.points[:, self.base(np.ones(len(self), bool)) or [0]]
+        return images, RowFinder(images)
+
+
+def paired(left: NDArray[np.generic], right: NDArray[np.generic]) -> Ints:
+    """Return every row of `left` joined to every row of `right`, the right one changing fastest."""
+    return np.hstack([np.repeat(left, len(right), axis=0), np.tile(right, (len(left), 1))])
+
+
+def orbits(permutations: Ints) -> Ints:
+    """Return a number for each point, shared by those that the rows can take to one another."""
+    rows, points = np.nonzero(permutations != np.arange(permutations.shape[1]))
+    return components(np.column_stack([points, permutations[rows, points]]), permutations.shape[1])

@@ -1,0 +1,149 @@
+"""The Result of a twisty puzzle: its layers, tables, files and pages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from puzzlemap.geometry import sheet
+from puzzlemap.groups.permutations import format_cycles
+from puzzlemap.puzzles.common.scramble import Route, counted, scramble_sentence
+from puzzlemap.puzzles.common.steps import Steps, lay_out_steps, scramble_question
+from puzzlemap.puzzles.twisty import exports, limits, pages, pieces
+from puzzlemap.puzzles.twisty.cutting import net_to_cut
+from puzzlemap.puzzles.twisty.drawing import Drawing
+from puzzlemap.puzzles.twisty.holding import Holding
+from puzzlemap.puzzles.twisty.spec import TwistyPuzzle
+from puzzlemap.result import FAINT, HAIRLINE, Block, Page, Question, Result, Style, Table, Text
+
+_WORKSHEET_DIAGRAMS = 12
+
+
+def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], routes: Sequence[Route]) -> Result:
+    spec, puzzle = loaded.spec, loaded.puzzle
+    drawing = Drawing(puzzle, loaded.notation)
+    stage, steps = drawing.stage, lay_out_steps(drawing.stage, routes, offset=bool(routes))
+    drawn = pages.diagram_count(drawing, loaded.allowed, spec.draw)
+    factors, factor_style = pieces.factors_layer(loaded.factors, stage.outline.bounds[3])
+    types = pieces.piece_types(loaded.factors)
+    types_table = Table(types.rename(columns=str.capitalize).rename(columns={"Origin": "Where they come from"}))
+    board = sheet.layer(stage.polygons, **stage.columns)
+    stickers = board.assign(
+        piece=puzzle.piece_of,
+        color=np.array(puzzle.colors, object)[puzzle.home],
+        layers=[" ".join(row) for row in np.array(loaded.notation.layer_names, object)[puzzle.pieces[puzzle.piece_of]]],
+        frame=0 if routes else 1,
+    )
+
+    states = "" if summary["states"] is None else f" and {counted(summary['states'], 'state')}"
+    counts = f"The puzzle has {counted(summary['pieces'], 'piece')}{states}."
+    headline = f"{counts} {scramble_sentence(routes)}".strip()
+    cover = pages.puzzle_map(drawing)
+    maps = [
+        pieces.factors_map(loaded.factors, factors, factor_style, stage.style),
+        pieces.product_map(loaded.factors, stage.style),
+    ]
+    blocks: list[list[Block]] = [
+        [
+            Text(headline, "lead"),
+            cover,
+            *pages.count_blocks(summary),
+            types_table,
+            *pages.depth_blocks(summary["depths"]),
+        ],
+        [Text("Where the pieces come from", "heading"), *filter(None, maps)],
+        [*_setting_up(loaded, routes), *steps.blocks],
+        pages.twist_blocks(drawing, loaded.allowed, drawn),
+    ]
+    files, notices = _exports(loaded, holding)
+    if summary["states"] is None:
+        notices.append(
+            "Some pieces look alike, and this puzzle is too large to allow for that: states are not counted."
+        )
+    elif not holding.anchored:
+        notices.append("No piece holds this puzzle still under its twists, so it has no table of depths.")
+    return Result(
+        summary=summary | {"drawn": drawn},
+        layers={"board": board, "frames": steps.layers["frames"], "factors": factors, "stickers": stickers}
+        | steps.layers,
+        styles=steps.styles
+        | {
+            "board": Style(fill=FAINT, stroke=HAIRLINE, width=0.2),
+            "factors": factor_style,
+            "stickers": replace(stage.style, visible=not routes),
+            "steps": replace(steps.styles["steps"], visible=bool(routes)),
+        },
+        tables={"piece_types": types, "twists": _twist_table(loaded)},
+        files=files,
+        notices=[*notices, *steps.notices],
+        title=puzzle.name[0].upper() + puzzle.name[1:],
+        headline=headline,
+        pages=[Page(page) for page in blocks if page],
+        preview=replace(cover, caption=""),
+        view=tuple(shapely.total_bounds([shapely.box(*steps.view), *factors.geometry]) + np.array([-1, -1, 1, 1])),
+        question=_question(loaded, drawing, routes, steps, [Text(counts, "lead"), types_table])
+        if spec.worksheet
+        else None,
+        cutting=net_to_cut(puzzle, stage.style) if spec.template else None,
+    )
+
+
+def _setting_up(loaded: TwistyPuzzle, routes: Sequence[Route]) -> list[Block]:
+    """Spell out a typed scramble, for whoever has the puzzle in hand."""
+    if not loaded.typed or not routes:
+        return []
+    return [Text("The scramble", "heading"), Text("  ".join(map(loaded.notation.name, loaded.typed)))]
+
+
+def _question(
+    loaded: TwistyPuzzle, drawing: Drawing, routes: Sequence[Route], steps: Steps, counts: Sequence[Block]
+) -> Question:
+    if not routes:
+        text = "How many pieces of this puzzle have one sticker? How many have two, and how many more?"
+        return Question(text=text, blocks=[pages.puzzle_map(drawing, captioned=False)], key=counts, answer_line=True)
+    # One diagram for each layer that turns; the outer layers come first.
+    shown = loaded.puzzle.thinned(loaded.allowed)[:_WORKSHEET_DIAGRAMS]
+    text = (
+        "Which twists bring the scrambled puzzle on the left home, with one color on each face? Use as few as you can."
+    )
+    if any(map(loaded.notation.spin, shown)):
+        text += " The twists below can also be made twice (2), or backwards (')."
+    diagrams = [pages.twist_grid(drawing, shown, shrink=0.6)] if shown else []
+    return scramble_question(drawing.stage, routes, steps, text=text, blocks=diagrams)
+
+
+def _twist_table(loaded: TwistyPuzzle) -> pd.DataFrame:
+    puzzle, names = loaded.puzzle, loaded.notation.layer_names
+    cycles = cache(lambda element: format_cycles(puzzle.grips.colors[element], puzzle.colors))
+    rows = [
+        (
+            loaded.notation.name(twist),
+            " ".join(names[layer] for layer in twist.layers),
+            cycles(twist.element),
+            int(puzzle.grips.mirrored[twist.element]),
+        )
+        for twist in loaded.allowed
+    ]
+    return pd.DataFrame(rows, columns=["twist", "layers", "colors", "mirror"]).astype({"mirror": int})
+
+
+def _exports(loaded: TwistyPuzzle, holding: Holding) -> tuple[dict[str, str], list[str]]:
+    """Return the files for other programs, and a notice of any that cannot be written."""
+    puzzle, notation = loaded.puzzle, loaded.notation
+    if not loaded.allowed:
+        return {}, []
+    if len(puzzle.home) > limits.TURNED_STICKERS or len(puzzle.home) * len(loaded.allowed) > limits.EXPORT_ENTRIES:
+        return {}, ["The puzzle is too large to export to twsearch, cubing.js and GAP."]
+    counted_moves = (holding.anchored[1] if holding.anchored else []) or loaded.allowed
+    sets = exports.piece_sets(puzzle, puzzle.permutations(holding.generators))
+    files = {
+        "puzzle.g": exports.gap(puzzle, exports.base_moves(notation, holding.generators), holding.turns[0]),
+        "puzzle.kpuzzle.json": exports.kpuzzle(puzzle, sets, exports.base_moves(notation, loaded.allowed)),
+    }
+    if (largest := max(len(pieces.stickers) for pieces in sets)) > exports.TWSEARCH_SET:
+        return files, [f"No puzzle.tws: twsearch takes {exports.TWSEARCH_SET} pieces a set, and this has {largest}."]
+    return files | {"puzzle.tws": exports.twsearch(puzzle, sets, exports.base_moves(notation, counted_moves))}, []

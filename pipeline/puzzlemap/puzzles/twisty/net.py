@@ -1,0 +1,74 @@
+"""A prism or a box unfolded: its sides in a row, with a cap above and below. Every face is seen from outside."""
+
+from itertools import product
+
+import numpy as np
+import shapely
+
+from puzzlemap.geometry.arrays import Bools, Floats, Geometries
+from puzzlemap.puzzles.twisty.flat import hull, outermost
+from puzzlemap.puzzles.twisty.laminate import Laminate
+from puzzlemap.puzzles.twisty.shapes import in_space
+
+_UP = np.array([0.0, 1.0, 0.0])
+
+
+class Net:
+    """`gap` parts the faces. `sides` are their colors from left to right, and the caps hang on `hinge`."""
+
+    def __init__(self, puzzle: Laminate, *, gap: float) -> None:
+        self._home, self._normals = puzzle.home, puzzle.normals
+        self._corners = [
+            outermost(np.array([in_space(point) for point in product(*puzzle.cells(piece))]), self._normals[color])
+            for piece, color in zip(puzzle.piece_of, puzzle.home, strict=True)
+        ]
+        x, y, z = self._normals.T
+        first = np.pi / 2 if len(puzzle.shapes) == 3 else 0  # a box starts at its left face, a prism at its front
+        self.sides = [int(c) for c in np.argsort((np.arctan2(x, z) + first + 1e-6) % (2 * np.pi)) if abs(y[c]) < 0.5]
+        self.hinge = self.sides[(len(self.sides) - 1) // 2]
+
+        self._axes = np.array([[np.cross(_UP, normal), _UP] for normal in self._normals])
+        for cap in (y.argmax(), y.argmin()):
+            self._axes[cap] = self._axes[self.hinge, 0], -y[cap] * self._normals[self.hinge]
+        flat = [corners @ self._axes[color].T for corners, color in zip(self._corners, self._home, strict=True)]
+        faces = [np.vstack([flat[at] for at in np.flatnonzero(self._home == color)]) for color in range(len(x))]
+        low, high = np.array([face.min(axis=0) for face in faces]), np.array([face.max(axis=0) for face in faces])
+
+        self._origins = np.zeros((len(x), 2))
+        widths = (high - low)[self.sides, 0] + gap
+        self._origins[self.sides, 0] = np.cumsum(widths) - widths / 2 - widths.sum() / 2
+        rise = high[self.hinge, 1] + gap - low[y.argmax(), 1]
+        self._origins[[y.argmax(), y.argmin()]] = self._origins[self.hinge] + [[0, rise], [0, -rise]]
+        self.polygons: Geometries = np.array(
+            [hull(corners + self._origins[color]) for corners, color in zip(flat, self._home, strict=True)]
+        )
+        self.faces: Geometries = shapely.simplify(
+            [hull(face + origin) for face, origin in zip(faces, self._origins, strict=True)], 1e-6
+        )
+
+    def arrows(self, carried: Bools, about: int, share: float) -> list[shapely.LineString]:
+        """Show the stickers `carried` turning by a share of a circle, clockwise as seen from the color `about`."""
+        axis, arrows = self._normals[about] * np.sign(share), []
+        for color in np.unique(self._home[carried]):
+            facing = float(self._normals[color] @ axis)
+            if abs(facing) > 1 - 1e-6:
+                radius = 0.62 * self.faces[color].exterior.distance(shapely.Point(self._origins[color]))
+                angles = np.pi / 2 - np.sign(facing) * np.pi * max(abs(share), 0.2) * np.linspace(-1, 1, 25)
+                points = self._origins[color] + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+            else:
+                band = hull(shapely.get_coordinates(self.polygons[carried & (self._home == color)]))
+                way = self._axes[color] @ np.cross(self._normals[color], axis)
+                centre = shapely.get_coordinates(band.centroid)[0]
+                chord = band.intersection(shapely.LineString(centre + np.outer([-1e3, 1e3], way / np.hypot(*way))))
+                points = centre + np.outer([-0.4, 0.4], way / np.hypot(*way)) * chord.length
+            arrows.append(shapely.LineString(points))
+        return arrows
+
+    def folded(self) -> tuple[Bools, Geometries]:
+        """Return which stickers show from the front, right and above, and their polygons as seen from there."""
+        turn, tilt = np.radians([32, 28])
+        eye = np.array([np.sin(turn) * np.cos(tilt), np.sin(tilt), np.cos(turn) * np.cos(tilt)])
+        right = np.array([np.cos(turn), 0, -np.sin(turn)])
+        screen: Floats = np.column_stack([right, np.cross(eye, right)])
+        seen = self._normals[self._home] @ eye > 0.02
+        return seen, np.array([hull(self._corners[at] @ screen) for at in np.flatnonzero(seen)])
