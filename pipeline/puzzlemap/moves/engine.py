@@ -192,7 +192,7 @@ class Engine:
     def _solve(self, position: Position, known: Sequence[int] | None, stop: Stop) -> Solution:
         moves, least = self._search(position, stop)
         if moves is None:
-            moves = self._far.solve(position, known, least, stop)
+            moves = self._far.solve(position, known, stop)
         return Solution(moves, optimal=len(moves) == least)
 
     def _walk_out(self, distance: int, seed: int, stop: Stop) -> Position:
@@ -212,4 +212,6 @@ class Engine:
 
 
 def _too_far(distance: int, greatest: int) -> InputError:
-    return InputError(f"No position is {distance} moves from home: the greatest distance is {greatest}.", key="distance")
+    return InputError(
+        f"No position is {distance} moves from home: the greatest distance is {greatest}.", key="distance"
+    )

@@ -148,7 +148,9 @@ class _Backtrack:
 
     def __init__(self, chain: Chain, home: Ints) -> None:
         self._home, self._steps = home, 0
-        self._levels = [(point, orbit, np.argsort(back).astype(back.dtype)) for point, orbit, back in chain.transversals()]
+        self._levels = [
+            (point, orbit, np.argsort(back).astype(back.dtype)) for point, orbit, back in chain.transversals()
+        ]
         random = np.random.default_rng(0)
         self._colors = random.integers(2**63, size=home.max() + 1, dtype=np.uint64)
         weights = random.integers(2**63, size=len(home), dtype=np.uint64)
