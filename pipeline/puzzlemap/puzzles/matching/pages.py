@@ -1,0 +1,193 @@
+"""What is printed: the solution maps, a worksheet, and the parts to cut out."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+from pandas import DataFrame
+
+from puzzlemap.geometry import sheet
+from puzzlemap.puzzles.common.answers import FAINT_BOARD, OUTLINE
+from puzzlemap.puzzles.matching.check import check
+from puzzlemap.puzzles.matching.layers import PIECE, Drawing, texts
+from puzzlemap.puzzles.matching.puzzle import counted
+from puzzlemap.result import Block, Cutting, Grid, Map, Overlay, Page, Part, Question, Result, Row, Style, Table, Text
+
+NAME = Style(stroke=None, label="text", label_pt=13)
+TURN = Style(stroke=None, label="text", label_pt=8)
+MOST_IN_KEY = 12
+MOST_CELLS_IN_TABLE = 100
+
+
+def with_pages(result: Result, drawing: Drawing) -> Result:
+    """Add the words and the pages to a result."""
+    printed, spec = Printed(drawing), drawing.puzzle.spec
+    headline = _headline(result.summary)
+    blocks: list[Block] = [Text(headline, "lead")]
+    if drawing.drawn:
+        blocks += [Text(printed.legend(), "note"), *printed.first_solution()]
+    pages = [Page(blocks)]
+    if drawing.drawn and drawing.solved.orbit[drawing.drawn - 1]:
+        pages.append(Page(printed.orbits()))
+    if drawing.drawn:
+        pages.append(Page([Text("The tray and the pieces", "heading"), *printed.puzzle_blocks(named=True)]))
+    else:
+        blocks += printed.puzzle_blocks(named=True)
+    return replace(
+        result,
+        title="A new edge-matching puzzle" if spec.design else "An edge-matching puzzle",
+        headline=headline,
+        pages=pages,
+        question=printed.question(headline) if spec.worksheet else None,
+        cutting=printed.cutting() if spec.template else None,
+    )
+
+
+def _headline(summary: dict[str, Any]) -> str:
+    solutions, orbits = counted(summary["solutions"], "solution"), summary["orbits"]
+    if not summary["solutions"]:
+        return f"{'There is no solution.' * summary['complete']} {summary['reason']}".strip()
+    if summary.get("unique") is False:
+        return f"The new puzzle has at least {solutions}. It is not proved to have only one."
+    if not summary["complete"]:
+        return f"The search stopped at {solutions}; there may be more."
+    subject = f"The {'new ' * ('unique' in summary)}{counted(summary['cells'], 'piece')}"
+    ways = f"{subject} {'fits' if summary['cells'] == 1 else 'fit'} in"
+    if orbits == 1:
+        return f"{ways} exactly one way{', apart from turning the whole tray' * (summary['solutions'] > 1)}."
+    turning = f", or {orbits:,} apart from turning the whole tray" * (orbits != summary["solutions"])
+    return f"{ways} {counted(summary['solutions'], 'way')}{turning}."
+
+
+class Printed:
+    """The blocks that the pages share."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        self.drawing, self.puzzle, self.shapes = drawing, drawing.puzzle, drawing.shapes
+        self.board, self.tray = self.puzzle.board, self.puzzle.tray
+        self.outline = Overlay(sheet.layer([self.board.outline]), OUTLINE)
+        self.spots, self.hubs = self.shapes.half_discs(), self.shapes.hubs()
+
+    @cached_property
+    def border(self) -> list[Overlay]:
+        if not self.puzzle.border:
+            return []
+        discs = self.shapes.half_discs(outside=True)[self.puzzle.sides.border]
+        labels = self.drawing.labelled(self.puzzle.numbered(self.puzzle.border))
+        return [Overlay(sheet.layer(discs, **labels), self.drawing.spot_style)]
+
+    def legend(self) -> str:
+        marks = zip(self.drawing.marks, self.puzzle.labels, strict=True)
+        letters = ", ".join(f"{mark} {label}" for mark, label in marks if mark != label)
+        turning = " ↻2 is two steps clockwise from the way it is listed." * self.puzzle.spec.rotate
+        return f"Each piece has its name in the middle.{turning}{f' Spots: {letters}.' * bool(letters)}"
+
+    def solution(self, drawing: Drawing, number: int, height: float) -> Map:
+        """Return one solution, large."""
+        pieces, turns = (values[number] for values in drawing.placed)
+        names = texts([piece.name for piece in self.puzzle.pieces], pieces)
+        corners = self.shapes.corners()[self.tray.starts[:-1] + turns][turns > 0]
+        overlays = [
+            Overlay(self.board.cells, PIECE),
+            Overlay(sheet.layer(self.spots, **drawing.labelled(drawing.solved.listed[number])), drawing.spot_style),
+            *self.border,
+            Overlay(self.board.cells, replace(PIECE, fill=None)),
+            self.outline,
+            Overlay(sheet.layer(self.hubs, text=names), NAME),
+            Overlay(sheet.layer(corners, text=[f"↻{turn}" for turn in turns[turns > 0]]), TURN),
+        ]
+        return Map(overlays, height=height)
+
+    def first_solution(self) -> list[Block]:
+        drawing = self.drawing
+        if len(self.board) > MOST_CELLS_IN_TABLE:
+            return [self.solution(drawing, 0, 0.8)]
+        columns = drawing.y_columns(drawing.solved.listed[:1])
+        rows = drawing.layers["solutions"].iloc[: len(self.board)]
+        table = DataFrame(rows[["cell", "piece", "turn"]]).assign(**columns)
+        table.columns = [name.replace("_", " ").capitalize() for name in table.columns]
+        caption = "The Y table: each cell's spots, clockwise from its leftmost corner"
+        return [self.solution(drawing, 0, 0.45 if len(self.board) <= 16 else 0.7), Table(table, caption)]
+
+    def _small_multiples(self, drawing: Drawing, most: int | None = None) -> Grid:
+        """Return the first solution of each orbit."""
+        frames = (np.flatnonzero(drawing.solved.element[: drawing.drawn] == 0)[:most] + 1).tolist()
+        solutions, border = drawing.layers["solutions"], self.border
+        hubs = sheet.layer(np.tile(self.hubs, drawing.drawn), frame=solutions["frame"], text=solutions["piece"])
+        west, south, east, north = self.board.bounds
+        return Grid(
+            rows=[Row(frames)],
+            overlays=[
+                Overlay(drawing.layers["spots"], drawing.spot_style),
+                Overlay(solutions, replace(PIECE, fill=None, width=0.25)),
+                Overlay(hubs, NAME),
+            ],
+            backdrop=[Overlay(self.board.cells, PIECE), *border, self.outline],
+            captions={frame: f"{frame:,}" for frame in frames},
+            frame_mm=min(2.4 * max(east - west, north - south) / self.shapes.radius, 170),
+            noun="solutions",
+        )
+
+    def orbits(self) -> list[Block]:
+        drawn, total = self.drawing.drawn, self.drawing.solved.solutions
+        notes = [f"The first {drawn:,} of {total:,} solutions are drawn."] * (drawn < total)
+        notes += ["Of those that differ only by a turn of the tray, one is printed."] * (len(self.drawing.elements) > 1)
+        grid = replace(self._small_multiples(self.drawing), heading="Solutions")
+        return [Text(" ".join(notes), "note"), grid] if notes else [grid]
+
+    @cached_property
+    def pieces(self) -> list[Overlay]:
+        """Each piece as it is listed, in a frame of its own, on the first cell with as many sides."""
+        pieces, frames = self.puzzle.pieces, np.arange(1, len(self.board) + 1)
+        sizes = np.array([len(piece.labels) for piece in pieces])
+        cells = (self.tray.sides == sizes[:, None]).argmax(axis=1)
+        spots = np.concatenate([self.spots[self.tray.spots(cell)] for cell in cells])
+        labels = self.drawing.labelled(self.puzzle.numbered(tuple(label for piece in pieces for label in piece.labels)))
+        return [
+            Overlay(sheet.layer(self.board.polygons[cells], frame=frames), PIECE),
+            Overlay(sheet.layer(spots, frame=np.repeat(frames, sizes), **labels), self.drawing.spot_style),
+            Overlay(sheet.layer(self.hubs[cells], frame=frames, text=[piece.name for piece in pieces]), NAME),
+        ]
+
+    def puzzle_blocks(self, *, named: bool) -> list[Block]:
+        """Return the empty tray, then the pieces."""
+        cells = Overlay(self.board.cells, replace(FAINT_BOARD, width=0.25, label="cell" if named else None))
+        frames = [Row(range(1, len(self.board) + 1))]
+        return [
+            Map([cells, *self.border, self.outline], height=0.42),
+            Grid(rows=frames, overlays=self.pieces, frame_mm=20, noun="pieces", aside=True),
+        ]
+
+    def question(self, headline: str) -> Question:
+        spec, marks = self.puzzle.spec, dict(zip(self.puzzle.labels, self.drawing.marks, strict=True))
+        text = "Put one piece on each cell, so that the two halves of every spot match."
+        if spec.pairs:
+            pairs = ", ".join(f"{marks[head]} with {marks[tail]}" for head, tail in spec.pairs[:12])
+            text = (
+                f"Put one piece on each cell, so that every spot joins a pair{f': {pairs}' * (len(spec.pairs) <= 12)}."
+            )
+        text += " Along the border, a piece must show the same as the tray." * bool(self.border)
+        text += " You may turn the pieces." if spec.rotate else " Do not turn the pieces."
+
+        # The key shows an answer even where "draw" keeps all out of the layers.
+        answers = replace(
+            self.drawing, drawn=min(len(self.drawing.solved.listed), MOST_IN_KEY * len(self.drawing.elements))
+        )
+        check(self.puzzle, answers.layers, answers.frames)
+        key: list[Block] = [Text(headline, "lead")]
+        if answers.drawn:
+            several = answers.solved.orbit[answers.drawn - 1] > 0
+            key.append(self._small_multiples(answers, MOST_IN_KEY) if several else self.solution(answers, 0, 0.6))
+        return Question(text=text, blocks=self.puzzle_blocks(named=False), key=key)
+
+    def cutting(self) -> Cutting:
+        rim = shapely.buffer(self.board.outline, 1.5 * self.shapes.radius, join_style="mitre")
+        cells = Overlay(self.board.cells, replace(FAINT_BOARD, width=0.25))
+        parts = [Part(rim, [cells, *self.border, self.outline])]
+        by_frame = [dict(list(overlay.features.groupby("frame"))) for overlay in self.pieces]
+        for frame, outline in enumerate(self.pieces[0].features.geometry, 1):
+            marks = [Overlay(by_frame[layer][frame], self.pieces[layer].style) for layer in (1, 2)]
+            parts.append(Part(outline, marks))
+        return Cutting(parts, float(self.shapes.lengths.min()))

@@ -1,0 +1,187 @@
+"""A matching puzzle in the user's words, checked against its board."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from puzzlemap import limits
+from puzzlemap.errors import InputError, suggestion, under
+from puzzlemap.geometry.board import Board
+from puzzlemap.puzzles.matching.sides import Sides
+from puzzlemap.puzzles.matching.spec import MOST_LABELS, MatchingSpec
+from puzzlemap.read.inputs import Inputs
+from puzzlemap.read.tables import ListedPiece, read_pieces
+from puzzlemap.result import Result
+from puzzlemap.search.matching.program import MOST_TERMS, terms
+from puzzlemap.search.matching.tray import NONE, Ints, Tray, gathered
+from puzzlemap.search.work import Work
+
+LONGEST_LABEL = 60
+# The Tri-Puzzle's six come first, in the paper's order.
+COLORS = ("red", "green", "white", "blue", "black", "yellow", "orange", "purple", "pink", "brown", "gray", "cyan")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """The board's sides, the pieces, and a label for each border edge, if it is bound."""
+
+    spec: MatchingSpec
+    sides: Sides
+    pieces: tuple[ListedPiece, ...]
+    """None yet, if they are to be designed."""
+    border: tuple[str, ...]
+
+    @property
+    def board(self) -> Board:
+        return self.sides.board
+
+    @cached_property
+    def colors(self) -> tuple[str, ...]:
+        """The labels that a designer may use."""
+        if self.spec.design is None or self.spec.pairs:
+            return tuple(label for pair in self.spec.pairs for label in pair) if self.spec.design else ()
+        number = self.spec.design.colors or 6
+        return COLORS[:number] if number <= len(COLORS) else tuple(str(color + 1) for color in range(number))
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """Every label, mates side by side."""
+        paired = (label for pair in self.spec.pairs for label in pair)
+        shown = (label for piece in self.pieces for label in piece.labels)
+        return tuple(dict.fromkeys([*paired, *self.colors, *shown, *self.border]))
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {label: number for number, label in enumerate(self.labels)}
+
+    @cached_property
+    def mates(self) -> dict[str, str]:
+        both_ways = {one: other for pair in self.spec.pairs for one, other in (pair, pair[::-1])}
+        return {label: both_ways.get(label, label) for label in self.labels}
+
+    def numbered(self, labels: tuple[str, ...]) -> Ints:
+        return np.array([self.numbers[label] for label in labels], np.int64)
+
+    @cached_property
+    def tray(self) -> Tray:
+        fixed = np.full(len(self.sides.across), NONE)
+        fixed[self.sides.border[: len(self.border)]] = self.numbered(self.border)
+        pieces = gathered((self.numbered(piece.labels).tolist() for piece in self.pieces), rotate=self.spec.rotate)
+        return Tray(self.sides.starts, self.sides.across, fixed, self.numbered(tuple(self.mates.values())), pieces)
+
+    @property
+    def constraints(self) -> int:
+        return self.sides.shared + len(self.border)
+
+    def describe(self) -> str:
+        cells = counted(len(self.board), "cell")
+        if self.spec.design:
+            return f"design a puzzle with one solution for {cells}"
+        job = "find one solution by integer program" if self.spec.method == "milp" else "count the solutions"
+        return f"{job}: {cells}, {counted(len(self.labels), 'label')}, {counted(self.constraints, 'constraint')}"
+
+    def solve(self, work: Work) -> Result:
+        from puzzlemap.puzzles.matching.solver import solve
+
+        return solve(self, work)
+
+
+def load(spec: MatchingSpec, inputs: Inputs) -> Matching:
+    with under("board"):
+        board = spec.board.load(inputs)
+        limits.require_at_most(len(board), limits.PIECES, "cells, each with a piece,", "Use a smaller board.")
+        sides = Sides.of(board)
+    if sides.irregular and spec.rotate:
+        inputs.notices.append(
+            f"Cell {board.names[sides.irregular[0]]} is not a regular polygon. "
+            "Pieces are taken to fit every cell with as many sides, in every turn."
+        )
+    with under("pieces"):
+        pieces = () if spec.design else _pieces(spec, sides, inputs)
+    puzzle = Matching(spec, sides, pieces, _border(spec, sides))
+    key = "design" if spec.design else "pieces"
+    limits.require_at_most(len(puzzle.labels), MOST_LABELS, "different labels", "Use fewer.", key=key)
+    longest = max(puzzle.labels, key=len)
+    limits.require_at_most(len(longest), LONGEST_LABEL, f'characters in "{longest[:20]}…"', "Shorten it.", key=key)
+    if spec.method == "milp":
+        limits.require_at_most(terms(puzzle.tray), MOST_TERMS, "terms", 'Use "method: auto".', key="method")
+    if spec.design:
+        colors, edges = len(spec.pairs or puzzle.colors), sides.shared + len(sides.border) - len(puzzle.border)
+        if colors > edges:
+            message = f"{counted(colors, 'color')} cannot all show on {counted(edges, 'edge')}. Ask for fewer."
+            raise InputError(message, key=("design", "colors"))
+    else:
+        inputs.notices += _doubts(puzzle)
+    return puzzle
+
+
+def _pieces(spec: MatchingSpec, sides: Sides, inputs: Inputs) -> tuple[ListedPiece, ...]:
+    typed, wanted = isinstance(spec.pieces, tuple), Counter(sides.counts.tolist())
+    if typed:
+        pieces = [ListedPiece(str(number), labels, "") for number, labels in enumerate(spec.pieces, 1)]
+    else:
+        pieces = read_pieces(spec.pieces, inputs, sides.counts.tolist())
+    names = set()
+    for number, (name, labels, place) in enumerate(pieces):
+        which, key = (f"Piece {name}", (number,)) if typed else (f"{place}: piece {name}", ())
+        if len(labels) not in wanted:
+            raise InputError(
+                f"{which} has {counted(len(labels), 'label')} ({', '.join(labels)[:80]}), but the cells have "
+                f"{' or '.join(map(str, sorted(wanted)))} sides. Give one label a side.",
+                key=key,
+            )
+        if "" in labels:
+            raise InputError(f'{which} has no label for side {labels.index("") + 1}. Give one, such as "blank".')
+        if name in names:
+            raise InputError(f"{which} has the name of an earlier piece. Give twins different names.")
+        names.add(name)
+    given = Counter(len(piece.labels) for piece in pieces)
+    if given != wanted:
+        size = min((given - wanted) + (wanted - given))
+        source = spec.pieces if isinstance(spec.pieces, str) else "The list"
+        sort = f" with {size} sides" * (len(wanted) > 1)
+        raise InputError(
+            f"{source} has {counted(given[size], 'piece')}{sort}, but the board has "
+            f"{counted(wanted[size], 'cell')}{sort}. Give one piece a cell."
+        )
+    return tuple(pieces)
+
+
+def _border(spec: MatchingSpec, sides: Sides) -> tuple[str, ...]:
+    edges = len(sides.border)
+    if spec.border is None or isinstance(spec.border, str):
+        return () if spec.border is None else (spec.border,) * edges
+    if len(spec.border) != edges:
+        rings = f" ({' + '.join(str(len(ring)) for ring in sides.rings[:12])}: outlines, then holes)"
+        raise InputError(
+            f"The list has {counted(len(spec.border), 'label')}, but the border has {counted(edges, 'edge')}"
+            f"{rings * (len(sides.rings) > 1)}. Give one label an edge, or one for all with no brackets.",
+            key="border",
+        )
+    return tuple(spec.border)
+
+
+def _doubts(puzzle: Matching) -> list[str]:
+    """Return notices of labels that may be slips."""
+    shown = list(dict.fromkeys(label for piece in puzzle.pieces for label in piece.labels))
+    paired = [label for pair in puzzle.spec.pairs for label in pair]
+    doubts = []
+    if paired and (alone := [label for label in shown if label not in paired]):
+        doubts.append(f'Left out of "pairs", and so matching only itself: {_quoted(alone)}.')
+    for key, labels in (("pairs", paired), ("border", dict.fromkeys(puzzle.border))):
+        if unknown := [label for label in labels if label not in shown]:
+            doubts.append(f'In "{key}", but on no piece: {_quoted(unknown)}. {suggestion(unknown[0], shown)}')
+    spellings = Counter(label.casefold() for label in shown if len(label) > 1 and label not in paired)
+    if alike := [label for label in shown if spellings[label.casefold()] > 1]:
+        doubts.append(f"These labels differ only in letter case, and do not match: {_quoted(alike)}.")
+    return doubts
+
+
+def _quoted(labels: list[str]) -> str:
+    return ", ".join(f'"{label}"' for label in labels[:8]) + ", …" * (len(labels) > 8)

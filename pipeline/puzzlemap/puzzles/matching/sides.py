@@ -1,0 +1,138 @@
+"""The sides of a board's cells: which face each other, in what order the border runs, and how symmetries move them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from puzzlemap import limits
+from puzzlemap.errors import InputError
+from puzzlemap.geometry.arrays import Floats, dot, length, wedge
+from puzzlemap.geometry.board import SLACK, Board
+from puzzlemap.search.matching.tray import NONE, Ints
+
+MOST_SIDES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    """A spot for each side of each cell, clockwise from the cell's highest, then leftmost, corner."""
+
+    board: Board
+    starts: Ints
+    """The first spot of each cell, then the number of spots."""
+    ends: Ints
+    """The vertices that each spot runs from and to."""
+
+    @classmethod
+    def of(cls, board: Board) -> "Sides":
+        corners = [_corners(board, cell) for cell in range(len(board))]
+        ends = np.concatenate([np.column_stack([ring, np.roll(ring, -1)]) for ring in corners])
+        sides = cls(board, np.cumsum([0, *map(len, corners)]), ends.astype(np.int64))
+        for (tail, head), (left, right) in zip(board.edges.tolist(), board.edge_cells.tolist(), strict=True):
+            if right >= 0 and not {(tail, head), (head, tail)} <= sides.spot_of.keys():
+                raise InputError(
+                    f"Cells {board.names[left]} and {board.names[right]} share only a part of a side. "
+                    "In a matching puzzle, cells meet along whole sides. Redraw them corner to corner."
+                )
+        return sides
+
+    @cached_property
+    def spot_of(self) -> dict[tuple[int, int], int]:
+        return {(tail, head): spot for spot, (tail, head) in enumerate(self.ends.tolist())}
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.diff(self.starts)
+
+    @cached_property
+    def cell_of(self) -> Ints:
+        return np.repeat(np.arange(len(self.board)), self.counts)
+
+    @cached_property
+    def across(self) -> Ints:
+        return np.array([self.spot_of.get((head, tail), NONE) for tail, head in self.spot_of])
+
+    @cached_property
+    def shared(self) -> int:
+        """The number of edges between two cells."""
+        return int((self.across != NONE).sum()) // 2
+
+    @cached_property
+    def irregular(self) -> list[int]:
+        """The cells that do not look the same after a turn."""
+        corners = self.board.vertices[self.ends]
+        centres = np.add.reduceat(corners[:, 0], self.starts[:-1]) / self.counts[:, None]
+        sizes = np.column_stack([length(corners[:, 1] - corners[:, 0]), length(corners[:, 0] - centres[self.cell_of])])
+        spread = np.maximum.reduceat(sizes, self.starts[:-1]) / np.minimum.reduceat(sizes, self.starts[:-1])
+        return np.flatnonzero(spread.max(axis=1) > 1 + 5 * SLACK).tolist()
+
+    @cached_property
+    def rings(self) -> list[list[int]]:
+        """The border's spots: the outline of each part, then each hole, all clockwise from the top left corner."""
+        points, outer = self.board.vertices, np.flatnonzero(self.across == NONE).tolist()
+        unvisited, outlines, holes = set(outer), [], []
+        for spot in outer:
+            path: list[int] = []
+            reached: dict[int, int] = {}
+            while spot in unvisited:
+                unvisited.remove(spot)
+                tail, head = self.ends[spot].tolist()
+                reached[tail] = len(path)
+                path.append(spot)
+                if head in reached:  # a hole that touches the outline closes here too
+                    ring, path = path[reached[head] :], path[: reached[head]]
+                    reached = {vertex: step for vertex, step in reached.items() if step < len(path)}
+                    tails, heads = points[self.ends[ring]].transpose(1, 0, 2)
+                    if wedge(tails, heads).sum() < 0:
+                        outlines.append(np.roll(ring, -top_left(tails, self.board)).tolist())
+                    else:
+                        holes.append(np.roll(ring[::-1], -top_left(heads[::-1], self.board)).tolist())
+                spot = self._next_on_border(spot)
+        return self._in_reading_order(outlines, 0) + self._in_reading_order(holes, 1)
+
+    @cached_property
+    def border(self) -> Ints:
+        return np.concatenate(self.rings)
+
+    def _next_on_border(self, spot: int) -> int:
+        while True:
+            cell = self.cell_of[spot]
+            spot = int(spot + 1 if spot + 1 < self.starts[cell + 1] else self.starts[cell])
+            if self.across[spot] == NONE:
+                return spot
+            spot = self.across[spot]
+
+    def _in_reading_order(self, rings: list[list[int]], end: int) -> list[list[int]]:
+        corners, ordered = self.board.vertices[[self.ends[ring[0], end] for ring in rings]], []
+        while rings:
+            first = top_left(corners, self.board)
+            ordered.append(rings.pop(first))
+            corners = np.delete(corners, first, axis=0)
+        return ordered
+
+    def moved_by(self, vertices: Ints, *, mirrored: bool) -> Ints:
+        """Return where each spot goes when the vertices go thus."""
+        ends = vertices[self.ends[:, ::-1] if mirrored else self.ends]
+        return np.array([self.spot_of[tail, head] for tail, head in ends.tolist()])
+
+
+def top_left(points: Floats, board: Board) -> int:
+    """Return which is the highest point, or the leftmost of those that are all but level with it."""
+    level = points[:, 1] >= points[:, 1].max() - SLACK * board.shortest_edge
+    return int(np.where(level, points[:, 0], np.inf).argmin())
+
+
+def _corners(board: Board, cell: int) -> Ints:
+    ring = board.rings[cell][0][::-1]
+    onward = board.vertices[np.roll(ring, -1)] - board.vertices[ring]
+    inward = np.roll(onward, 1, axis=0)
+    bends = np.arctan2(wedge(onward, inward), dot(onward, inward))
+    if len(board.rings[cell]) > 1 or bends.min() < -board.straight or (bends > board.straight).sum() < 3:
+        raise InputError(
+            f"Cell {board.names[cell]} is not a convex polygon. A matching puzzle needs cells such as triangles, "
+            "squares or hexagons. Redraw it."
+        )
+    ring = ring[bends > board.straight]
+    limits.require_at_most(len(ring), MOST_SIDES, f"sides of cell {board.names[cell]}", "Draw it with fewer.")
+    return np.roll(ring, -top_left(board.vertices[ring], board)).astype(np.int64)

@@ -1,0 +1,121 @@
+"""The keys of an edge-matching puzzle."""
+
+from collections.abc import Mapping
+from os import PathLike, fspath
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pandas import DataFrame
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from puzzlemap import limits
+from puzzlemap.options import AnyCase, Section, invalid
+from puzzlemap.puzzles.common.board import BoardSpec
+from puzzlemap.puzzles.common.spec import Puzzle, PuzzleSpec
+from puzzlemap.read.inputs import Inputs
+from puzzlemap.read.tables import labels_of, text_of
+
+MOST_LABELS = 1_000
+
+_Typed = str | int | float
+_LISTS = list | tuple | np.ndarray
+
+
+def _label(value: object, *key: int) -> str:
+    if value is None or isinstance(value, _LISTS | Mapping) or not text_of(value):
+        raise invalid('a label is a word or a number. Write one, in quotes if it has a sign such as "#" or ":".', *key)
+    return text_of(value)
+
+
+def _labels(values: Any, *key: int) -> tuple[str, ...]:
+    return tuple(_label(value, *key, number) for number, value in enumerate(values))
+
+
+def _pieces(value: Any) -> object:
+    if value is None or isinstance(value, DataFrame):
+        return value
+    if isinstance(value, _LISTS):
+        if len(value) > limits.PIECES:
+            raise invalid(f"{len(value):,} pieces is past the limit of {limits.PIECES:,}. Use a smaller board.")
+        return tuple(
+            _labels(piece, number) if isinstance(piece, _LISTS) else labels_of(_label(piece, number))
+            for number, piece in enumerate(value)
+        )
+    if isinstance(value, str | PathLike) and (path := str(fspath(value)).strip()) and "\n" not in path:
+        return path
+    raise invalid("give a list with the labels of each piece, such as - [red, green, blue], or the name of a CSV file.")
+
+
+def _border(value: Any) -> object:
+    return None if value is None else _labels(value) if isinstance(value, _LISTS) else _label(value)
+
+
+def _pairs(value: Any) -> object:
+    if not isinstance(value, _LISTS):
+        raise invalid("give a list of pairs of labels, such as [[head, tail], [A, a]].")
+    pairs, seen = [], set[str]()
+    for number, pair in enumerate(value):
+        labels = _labels(pair, number) if isinstance(pair, _LISTS) else (_label(pair, number),)
+        if len(labels) != 2:
+            raise invalid(f"a pair has 2 labels, not {len(labels)}. Write [[head, tail], [A, a]].", number)
+        if twice := sorted(seen & set(labels)):
+            raise invalid(f'"{twice[0]}" is in two pairs, but a label has one mate. Remove one pair.', number)
+        seen.update(labels)
+        pairs.append(labels)
+    return tuple(pairs)
+
+
+class DesignOptions(Section):
+    """A new puzzle with one solution."""
+
+    colors: Annotated[int, Field(ge=1, le=MOST_LABELS // 2)] | None = None
+    """How many colors the pieces have. Default: 6, or one for each of the `pairs`."""
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    """Each seed gives another puzzle."""
+    free_border: bool = False
+    """true designs a puzzle with no border to match, as card puzzles are."""
+
+
+class MatchingSpec(PuzzleSpec):
+    """Place a piece on each cell so that the labels agree wherever two sides meet."""
+
+    board: BoardSpec
+    """The tray: its cells meet along whole sides."""
+    pieces: Annotated[Any, PlainValidator(_pieces, json_schema_input_type=str | list[_Typed | list[_Typed]])] = None
+    """A list of each piece's labels, clockwise (a bare word is one label a character), or a CSV file."""
+    border: Annotated[Any, PlainValidator(_border, json_schema_input_type=_Typed | list[_Typed])] = None
+    """One label for all of it, or a list clockwise from the highest, then leftmost, corner. Default: free."""
+    pairs: Annotated[
+        tuple[tuple[str, str], ...], BeforeValidator(_pairs, json_schema_input_type=list[list[_Typed]])
+    ] = ()
+    """[[head, tail], ...]: labels that match each other instead of themselves."""
+    rotate: bool = True
+    """false keeps each piece's first label on the side clockwise from the cell's highest, then leftmost, corner."""
+    method: Annotated[Literal["auto", "milp"], AnyCase] = "auto"
+    """milp finds one solution by Chlond's integer program, and writes that program as an MPS file."""
+    design: DesignOptions | None = None
+    """In place of pieces: make a new puzzle with one solution."""
+
+    @model_validator(mode="after")
+    def _pieces_or_design(self) -> Self:
+        if self.design is None:
+            if self.pieces is None:
+                raise invalid('a matching puzzle needs "pieces", or "design" to make new ones. Add one of them.')
+            return self
+        others = {"pieces": self.pieces is not None, "method": self.method != "auto", "stop_after": self.stop_after}
+        if key := next((key for key, given in others.items() if given), None):
+            raise invalid(f'"{key}" does not go with "design". Remove one of them.', key)
+        if self.design.free_border and self.border is not None:
+            raise invalid('"border" does not go with "free_border". Remove one of them.', "border")
+        if self.pairs and self.design.colors not in (None, len(self.pairs)):
+            raise invalid(
+                f'{self.design.colors} colors do not go with {len(self.pairs)} pairs. Remove "colors".',
+                "design",
+                "colors",
+            )
+        return self
+
+    def load(self, inputs: Inputs) -> Puzzle:
+        from puzzlemap.puzzles.matching.puzzle import load
+
+        return load(self, inputs)

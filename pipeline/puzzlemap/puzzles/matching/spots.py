@@ -1,0 +1,98 @@
+"""The look of labels: a half disc on each side, so that a match makes a whole disc, with a color and a mark."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, count, cycle
+
+import numpy as np
+import shapely
+
+from puzzlemap.geometry.arrays import Floats, Geometries, length, wedge
+from puzzlemap.puzzles.matching.sides import Sides
+
+_CUSTOMARY = {"blue": "B", "black": "K", "brown": "N", "green": "G", "gray": "A", "grey": "A", "purple": "P"}
+# Dark for the head and light for the tail, after Paul Tol's schemes.
+_SHADES = (
+    ("#33518f", "#aac6ee"),
+    ("#c4521a", "#fbc9a6"),
+    ("#2b7a4b", "#b3e0b8"),
+    ("#8a2f66", "#f0bcdc"),
+    ("#8a6d00", "#f5e58c"),
+    ("#14707a", "#a5e6e6"),
+    ("#5c3f9e", "#d2c4f2"),
+    ("#555a63", "#d9dbdf"),
+)
+
+
+def marks(labels: Sequence[str]) -> list[str]:
+    """Return what is written on each label's spots: a letter for a word, and any other label as it is."""
+    words = [label for label in labels if len(label) > 2 and sum(map(str.isalpha, label)) > 0.6 * len(label)]
+    taken, letters = set(labels), {}
+    for word in sorted(words, key=lambda word: word.lower() not in _CUSTOMARY):
+        first, *others = [part[0].upper() for part in "".join(c if c.isalnum() else " " for c in word).split()]
+        choices = chain(
+            [_CUSTOMARY.get(word.lower(), first + "".join(others[:1]).lower())],
+            (first + letter.lower() for letter in word[1:] if letter.isalnum()),
+            (f"{first}{number}" for number in count(2)),
+        )
+        letters[word] = next(choice for choice in choices if choice not in taken)
+        taken.add(letters[word])
+    return [letters.get(label, label) for label in labels]
+
+
+def pair_colors(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Return two shades of one hue for each head and tail, except those that name a color."""
+    shades = {
+        label: shade for pair, both in zip(pairs, cycle(_SHADES)) for label, shade in zip(pair, both, strict=True)
+    }
+    if not shades:
+        return {}
+    from matplotlib.colors import CSS4_COLORS
+
+    return {label: shade for label, shade in shades.items() if label.lower().replace(" ", "") not in CSS4_COLORS}
+
+
+class Shapes:
+    """What is drawn on the board's cells, where the board lies."""
+
+    def __init__(self, sides: Sides) -> None:
+        self.sides = sides
+        self.tails, self.heads = sides.board.vertices[sides.ends].transpose(1, 0, 2)
+        self.middles = (self.tails + self.heads) / 2
+        self.lengths = length(self.heads - self.tails)
+        self.along = (self.heads - self.tails) / self.lengths[:, None]
+        self.centres = np.add.reduceat(self.tails, sides.starts[:-1]) / sides.counts[:, None]
+        self.apothem = float(wedge(self.centres[sides.cell_of] - self.middles, self.along).min())
+
+    @cached_property
+    def radius(self) -> float:
+        """Of a spot: as large as keeps it in its cell, clear of the others and of the piece's name."""
+        first, counts = self.sides.starts[self.sides.cell_of], self.sides.counts[self.sides.cell_of]
+        radius = min(0.36 * self.lengths.min(), 0.6 * self.apothem)
+        for step in range(1, counts.max()):
+            spots = np.flatnonzero(counts > step)
+            others = first[spots] + (spots - first[spots] + step) % counts[spots]
+            apart = self.middles[spots] - self.middles[others]
+            radius = min(radius, 0.4 * length(apart).min(), 0.9 * wedge(apart, self.along[others]).min())
+        return float(radius)
+
+    def half_discs(self, *, outside: bool = False, segments: int = 20) -> Geometries:
+        """Return each spot's half disc, or the other half. Its ring starts and ends on the cell's side."""
+        angles = np.linspace(0, np.pi, segments + 1)[:, None]
+        inward = self.along[:, ::-1] * ([-1, 1] if outside else [1, -1])
+        arcs = np.cos(angles) * self.along[:, None] + np.sin(angles).round(12) * inward[:, None]
+        return np.asarray(shapely.polygons(self.middles[:, None] + self.radius * arcs))
+
+    def hubs(self) -> Geometries:
+        """Return the room for a name in the middle of each cell."""
+        return _discs(self.centres, 1.12 * (self.apothem - self.radius))
+
+    def corners(self) -> Geometries:
+        """Return the room for a note in the corner where each spot's side starts."""
+        toward = self.centres[self.sides.cell_of] - self.tails
+        share = np.where(self.sides.counts[self.sides.cell_of] == 3, 0.4, 0.26)[:, None]
+        return _discs(self.tails + share * toward, min(0.5 * self.radius, 0.11 * self.lengths.min()))
+
+
+def _discs(centres: Floats, radius: float) -> Geometries:
+    return np.asarray(shapely.buffer(shapely.points(centres), radius, quad_segs=4))
