@@ -89,7 +89,8 @@ class Searches:
 
     def _nests(self) -> list[Search] | None:
         """Return the search for the figures with holes, if there can be any; None if there are too many rings."""
-        most = min(max(self.wanted.sides, default=UNLIMITED), len(self.board.edges))
+        goal = self._goal(self.wanted.sides, self.wanted.cells)
+        most = len(goal.sides) - 1
         if not self.wanted.holes or self.wanted.find or most < 6:
             return []
         rings = []
@@ -102,7 +103,6 @@ class Searches:
                 return None
             rings.append(packed(row for rows in found.listed.by_rank().values() for row in rows.tolist()))
         tables = self._drawing.rings._replace(outlines=rings[0], holes=rings[1])
-        goal = self._goal(self.wanted.sides, self.wanted.cells)
         return [Search(kernels.nest, tables, goal, len(rings[0].starts) - 1, 1, "Placing holes")]
 
     def walks(self) -> list[Search] | None:
@@ -113,7 +113,7 @@ class Searches:
 
     def growth(self, cells: Sequence[int]) -> Search:
         goal = self._goal(self.wanted.sides, cells)
-        return Search(kernels.grow, self._cells, goal, len(self.board), len(goal.cells) - 1, "Growing figures")
+        return Search(kernels.grow, self._cells, goal, len(self.board), max(len(goal.cells) - 1, 1), "Growing figures")
 
     def _simplest_first(self, by_walk: bool) -> Iterator[Search]:
         """Split a search that will be cut short, so that what it finds in time are the simplest figures."""

@@ -26,7 +26,8 @@ def _list(best: Array, listed: list[int], rank: int, items: Array, count: int) -
     for index in range(count):
         listed.append(items[index])
     place = 0
-    while (child := 2 * place + 1) < len(best):
+    while 2 * place + 1 < len(best):
+        child = 2 * place + 1
         if child + 1 < len(best) and best[child + 1] > best[child]:
             child += 1
         if best[child] <= rank:

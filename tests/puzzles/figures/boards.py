@@ -1,0 +1,75 @@
+"""Small boards of every sort, for the tests to draw from."""
+
+from itertools import combinations
+
+import numpy as np
+import shapely
+from geopandas import GeoDataFrame
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from puzzlemap.geometry.grids import cell_polygons, shape_places
+from puzzlemap.puzzles.figures.spec import FiguresSpec
+from puzzlemap.read.inputs import Inputs
+
+MOST_CELLS = 11
+GRIDS = [
+    ("square", "rectangle", [4, 4]),
+    ("square", "rectangle", [3, 4]),
+    ("square", "rectangle", [5, 5]),
+    ("hex", "hexagon", [2]),
+    ("hex", "hexagon", [3]),
+    ("triangle", "triangle", [4]),
+    ("triangle", "hexagon", [2]),
+]
+
+
+def load(board, **keys):
+    return FiguresSpec(kind="figures", board=board, **keys).load(Inputs())
+
+
+def layer(polygons):
+    return GeoDataFrame(geometry=list(polygons))
+
+
+def grid(name, shape, *size):
+    return {"grid": name, "shape": shape, "size": list(size)}
+
+
+def diagonals(corners):
+    """A regular polygon with all its diagonals."""
+    angles = 2 * np.pi * np.arange(corners) / corners
+    return {"lines": [list(pair) for pair in combinations(np.column_stack([np.sin(angles), np.cos(angles)]).tolist(), 2)]}
+
+
+@st.composite
+def patchworks(draw):
+    """A grid with cells taken out and cells merged: gaps, parts, T-junctions, and cells with holes."""
+    name, shape, size = draw(st.sampled_from(GRIDS))
+    random = draw(st.randoms(use_true_random=True))
+    cells = list(shapely.set_precision(cell_polygons(name, shape_places(name, shape, size)), 1e-9))
+    for _ in range(draw(st.integers(0, 4))):
+        cells.pop(random.randrange(len(cells)))
+    greedy = draw(st.booleans())
+    for _ in range(300):
+        if len(cells) <= MOST_CELLS:
+            break
+        one, other = sorted(random.sample(range(len(cells)), 2))
+        one = 0 if greedy else one
+        if (merged := cells[one] | cells[other]).geom_type == "Polygon":
+            cells[one] = merged
+            cells.pop(other)
+    return layer(cells[:MOST_CELLS])
+
+
+@st.composite
+def drawings(draw):
+    """A square, cut by lines between points on its sides."""
+    rim = [[x, y] for x in (0, 1, 2) for y in (0, 1, 2) if (x, y) != (1, 1)]
+    cuts = draw(st.lists(st.sampled_from(list(combinations(rim, 2))), min_size=2, max_size=6))
+    board = {"lines": [[[0, 0], [2, 0], [2, 2], [0, 2], [0, 0]], *map(list, cuts)]}
+    assume(len(load(board).board) <= MOST_CELLS)
+    return board
+
+
+boards = patchworks() | drawings()
