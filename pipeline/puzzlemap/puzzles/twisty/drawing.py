@@ -1,6 +1,5 @@
 """The stickers on the sheet: where each lies, its color, and the arrows of each twist."""
 
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -56,14 +55,15 @@ class Drawing:
             frame_mm=float(np.clip(_STICKER_MM * flat.size(self.polygons).max(), 25, 85)),
         )
 
-    def arrows(self, name: str) -> list[shapely.LineString]:
-        """Only a turn of a solid has arrows."""
+    def arrows(self, name: str, *, few: bool = True) -> list[shapely.LineString]:
+        """Only a turn of a solid has arrows. With `few`, an arc alone will do, which leaves the letters clear."""
         twist = self.notation.read(name)
         if self.net and (spin := self.notation.spin(twist)):
-            return self.net.arrows(self.puzzle.in_layers(twist.layers), *spin)
+            arcs, lines = self.net.arrows(self.puzzle.in_layers(twist.layers), *spin)
+            return arcs if few and arcs else arcs + lines
         return []
 
-    @cached_property
+    @property
     def caption(self) -> str:
         if self.net:
             return "The puzzle and its net. Each color is named after its face."

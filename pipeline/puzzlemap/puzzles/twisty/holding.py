@@ -77,6 +77,11 @@ class Holding:
                     return anchor, kept
         return None
 
+    @cached_property
+    def solving(self) -> Sequence[Twist]:
+        """The moves of solutions: those that `depths` counts, provided that all of them are allowed."""
+        return self.anchored[1] if self.anchored and set(self.anchored[1]) <= set(self.allowed) else self.allowed
+
     def recolorings(self, twists: Sequence[Twist], position: Ints, turns: Bools) -> Ints:
         """Return how each of `turns` renames the colors, if `twists` might then bring `position` home."""
         return np.unique(self.puzzle.grips.colors[turns & self._fitting(twists, position)], axis=0)

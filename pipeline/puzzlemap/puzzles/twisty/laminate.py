@@ -174,6 +174,9 @@ class Laminate:
     def inverse(self, twist: Twist) -> Twist:
         return Twist(twist.layers, self.grips.inverse(twist.element))
 
+    def undone(self, twists: Sequence[Twist]) -> list[Twist]:
+        return [self.inverse(twist) for twist in reversed(twists)]
+
     def carried(self, twist: Twist, turn: int) -> Twist:
         """Return what the twist becomes when the whole puzzle makes this turn."""
         element = self.grips.product(turn, self.grips.product(twist.element, self.grips.inverse(turn)))

@@ -30,7 +30,7 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
     drawn = pages.diagram_count(drawing, loaded.allowed, spec.draw)
     factors, factor_style = pieces.factors_layer(loaded.factors, stage.outline.bounds[3])
     types = pieces.piece_types(loaded.factors)
-    types_table = Table(types.rename(columns=str.capitalize).rename(columns={"Origin": "Where they come from"}))
+    types_table = Table(types.drop(columns=[] if loaded.factors[1:] else "origin").rename(columns=str.capitalize))
     board = sheet.layer(stage.polygons, **stage.columns)
     stickers = board.assign(
         piece=puzzle.piece_of,
@@ -40,25 +40,23 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
     )
 
     states = "" if summary["states"] is None else f" and {counted(summary['states'], 'state')}"
-    counts = f"The puzzle has {counted(summary['pieces'], 'piece')}{states}."
-    headline = f"{counts} {scramble_sentence(routes)}".strip()
+    headline = f"The puzzle has {counted(summary['pieces'], 'piece')}{states}. {scramble_sentence(routes)}".strip()
     cover = pages.puzzle_map(drawing)
     maps = [
         pieces.factors_map(loaded.factors, factors, factor_style, stage.style),
         pieces.product_map(loaded.factors, stage.style),
     ]
+    origins: list[Block] = [Text("Where the pieces come from", "heading"), *filter(None, maps), types_table]
     blocks: list[list[Block]] = [
-        [
-            Text(headline, "lead"),
-            cover,
-            *pages.count_blocks(summary),
-            types_table,
-            *pages.depth_blocks(summary["depths"]),
-        ],
-        [Text("Where the pieces come from", "heading"), *filter(None, maps)],
+        [Text(headline, "lead"), cover, *pages.count_blocks(summary), *origins, *pages.depth_blocks(summary["depths"])],
         [*_setting_up(loaded, routes), *steps.blocks],
         pages.twist_blocks(drawing, loaded.allowed, drawn),
     ]
+    tally = Text(
+        "; ".join(f"{count:,} with {each}" for each, count in summary["pieces_by_stickers"].items() if each != "0")
+        + ".",
+        "lead",
+    )
     files, notices = _exports(loaded, holding)
     if summary["states"] is None:
         notices.append(
@@ -85,33 +83,36 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
         pages=[Page(page) for page in blocks if page],
         preview=replace(cover, caption=""),
         view=tuple(shapely.total_bounds([shapely.box(*steps.view), *factors.geometry]) + np.array([-1, -1, 1, 1])),
-        question=_question(loaded, drawing, routes, steps, [Text(counts, "lead"), types_table])
-        if spec.worksheet
-        else None,
+        question=_question(drawing, holding, routes, steps, [tally, types_table]) if spec.worksheet else None,
         cutting=net_to_cut(puzzle, stage.style) if spec.template else None,
     )
 
 
 def _setting_up(loaded: TwistyPuzzle, routes: Sequence[Route]) -> list[Block]:
-    """Spell out a typed scramble, for whoever has the puzzle in hand."""
-    if not loaded.typed or not routes:
-        return []
-    return [Text("The scramble", "heading"), Text("  ".join(map(loaded.notation.name, loaded.typed)))]
+    """Spell out how to reach each scramble from home, for whoever has the puzzle in hand."""
+    notation, lines = loaded.notation, []
+    for number, route in enumerate(routes, 1):
+        twists = loaded.typed
+        if twists is None and np.array_equal(route.positions[-1], loaded.puzzle.home):
+            twists = loaded.puzzle.undone([notation.read(name) for name in route.moves or ()])
+        if twists:
+            lines.append(Text(f"{number}. " * (len(routes) > 1) + "  ".join(map(notation.name, twists))))
+    return [Text("To scramble it", "heading"), *lines] if lines else []
 
 
 def _question(
-    loaded: TwistyPuzzle, drawing: Drawing, routes: Sequence[Route], steps: Steps, counts: Sequence[Block]
+    drawing: Drawing, holding: Holding, routes: Sequence[Route], steps: Steps, counts: Sequence[Block]
 ) -> Question:
     if not routes:
         text = "How many pieces of this puzzle have one sticker? How many have two, and how many more?"
         return Question(text=text, blocks=[pages.puzzle_map(drawing, captioned=False)], key=counts, answer_line=True)
     # One diagram for each layer that turns; the outer layers come first.
-    shown = loaded.puzzle.thinned(loaded.allowed)[:_WORKSHEET_DIAGRAMS]
+    shown = drawing.puzzle.thinned(holding.solving)[:_WORKSHEET_DIAGRAMS]
     text = (
         "Which twists bring the scrambled puzzle on the left home, with one color on each face? Use as few as you can."
     )
-    if any(map(loaded.notation.spin, shown)):
-        text += " The twists below can also be made twice (2), or backwards (')."
+    if any(map(drawing.notation.spin, shown)):
+        text += " The twists below can also be repeated (2) or made backwards (')."
     diagrams = [pages.twist_grid(drawing, shown, shrink=0.6)] if shown else []
     return scramble_question(drawing.stage, routes, steps, text=text, blocks=diagrams)
 
@@ -138,7 +139,7 @@ def _exports(loaded: TwistyPuzzle, holding: Holding) -> tuple[dict[str, str], li
         return {}, []
     if len(puzzle.home) > limits.TURNED_STICKERS or len(puzzle.home) * len(loaded.allowed) > limits.EXPORT_ENTRIES:
         return {}, ["The puzzle is too large to export to twsearch, cubing.js and GAP."]
-    counted_moves = (holding.anchored[1] if holding.anchored else []) or loaded.allowed
+    counted_moves = holding.solving or loaded.allowed
     sets = exports.piece_sets(puzzle, puzzle.permutations(holding.generators))
     files = {
         "puzzle.g": exports.gap(puzzle, exports.base_moves(notation, holding.generators), holding.turns[0]),

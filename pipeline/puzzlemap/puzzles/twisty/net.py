@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import shapely
+from shapely import LineString
 
 from puzzlemap.geometry.arrays import Bools, Floats, Geometries
 from puzzlemap.puzzles.twisty.flat import hull, outermost
@@ -46,23 +47,25 @@ class Net:
             [hull(face + origin) for face, origin in zip(faces, self._origins, strict=True)], 1e-6
         )
 
-    def arrows(self, carried: Bools, about: int, share: float) -> list[shapely.LineString]:
-        """Show the stickers `carried` turning by a share of a circle, clockwise as seen from the color `about`."""
-        axis, arrows = self._normals[about] * np.sign(share), []
+    def arrows(self, carried: Bools, about: int, clockwise: bool) -> tuple[list[LineString], list[LineString]]:
+        """Show the stickers `carried` turning about a color: arcs on the faces that spin, and lines across the rest."""
+        axis, arcs, lines = self._normals[about] * (1 if clockwise else -1), [], []
         for color in np.unique(self._home[carried]):
             facing = float(self._normals[color] @ axis)
             if abs(facing) > 1 - 1e-6:
-                radius = 0.62 * self.faces[color].exterior.distance(shapely.Point(self._origins[color]))
-                angles = np.pi / 2 - np.sign(facing) * np.pi * max(abs(share), 0.2) * np.linspace(-1, 1, 25)
-                points = self._origins[color] + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+                room = self.faces[color].exterior.distance(shapely.Point(self._origins[color]))
+                radius = max(0.42 * room, min(0.62, 0.8 * room))
+                angles = np.pi / 2 - np.sign(facing) * np.linspace(-2.2, 2.2, 30)
+                arcs.append(
+                    LineString(self._origins[color] + radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+                )
             else:
                 band = hull(shapely.get_coordinates(self.polygons[carried & (self._home == color)]))
                 way = self._axes[color] @ np.cross(self._normals[color], axis)
-                centre = shapely.get_coordinates(band.centroid)[0]
-                chord = band.intersection(shapely.LineString(centre + np.outer([-1e3, 1e3], way / np.hypot(*way))))
-                points = centre + np.outer([-0.4, 0.4], way / np.hypot(*way)) * chord.length
-            arrows.append(shapely.LineString(points))
-        return arrows
+                way, centre = way / np.hypot(*way), shapely.get_coordinates(band.centroid)[0]
+                chord = band.intersection(LineString(centre + np.outer([-1e3, 1e3], way)))
+                lines.append(LineString(centre + np.outer([-0.4, 0.4], way) * chord.length))
+        return arcs, lines
 
     def folded(self) -> tuple[Bools, Geometries]:
         """Return which stickers show from the front, right and above, and their polygons as seen from there."""

@@ -60,12 +60,12 @@ class Notation:
     def layer_names(self) -> list[str]:
         return [self._stem((layer,))[0] if self.is_box else name for layer, name in enumerate(self.puzzle.layers)]
 
-    def spin(self, twist: Twist) -> tuple[int, float] | None:
-        """For a turn of a solid, return the color that it turns about and its share of a circle, clockwise."""
+    def spin(self, twist: Twist) -> tuple[int, bool] | None:
+        """For a turn of a solid, return the color that it turns about and whether it is named as clockwise."""
         hold = self._stem(twist.layers)[1]
         for step, element in hold.steps.items():
             if element == twist.element and self.puzzle.is_solid and hold.color:
-                return self.puzzle.colors.index(hold.color), step / hold.period - (2 * step > hold.period)
+                return self.puzzle.colors.index(hold.color), 2 * step <= hold.period
         return None
 
     def images(self, twist: Twist) -> dict[str, str]:

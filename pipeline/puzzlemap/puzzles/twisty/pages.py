@@ -39,9 +39,7 @@ def puzzle_map(drawing: Drawing, *, captioned: bool = True) -> Map:
 def count_blocks(summary: Mapping[str, Any]) -> list[Block]:
     blocks: list[Block] = [Table(pd.DataFrame([{label: summary[key] for key, label in _COUNTS.items()}]))]
     if (summary["states"] or 0) >= 10**27:
-        blocks.append(
-            Text(f"States, exactly: {summary['states']:,}".replace(",", " ").replace("s  ", "s, ", 1), "note")
-        )
+        blocks.append(Text("The exact number of states is " + f"{summary['states']:,}.".replace(",", " "), "note"))
     return blocks
 
 
@@ -72,14 +70,16 @@ def twist_grid(drawing: Drawing, twists: Sequence[Twist], *, shrink: float = 1) 
         frame=np.repeat(list(names), list(map(len, carried))),
         color=np.array(puzzle.colors, object)[np.concatenate(colors)],
     )
-    arrows = [(frame, arrow) for frame, name in names.items() for arrow in drawing.arrows(name)]
+    arrows = [(frame, arrow) for frame, name in names.items() for arrow in drawing.arrows(name, few=False)]
+    border = stage.outline.envelope.buffer(0.03 * flat.size(stage.polygons).max(), join_style="mitre")
     return Grid(
         rows=[Row(list(names))],
         overlays=[
-            Overlay(stickers, stage.style),
+            Overlay(stickers, replace(stage.style, label=None) if arrows else stage.style),
             Overlay(sheet.layer([arrow for _, arrow in arrows], frame=[frame for frame, _ in arrows]), ARROWS),
         ],
         backdrop=[
+            *([] if drawing.net else [Overlay(sheet.layer([border]), Style(stroke=HAIRLINE))]),
             Overlay(sheet.layer(stage.polygons), Style(fill=FAINT, stroke=HAIRLINE, width=0.1)),
             Overlay(sheet.layer([stage.outline]), replace(OUTLINE, width=0.2)),
         ],
@@ -102,4 +102,8 @@ def twist_blocks(drawing: Drawing, twists: Sequence[Twist], drawn: int) -> list[
         words.append(f"After an underscore stands where the faces go: {notation.name(example)} takes {taken}.")
     if drawn < len(twists):
         words.append(f'The first {drawn:,} are drawn; the table "twists" has all {len(twists):,}.')
-    return [Text("The twists", "heading"), Text(" ".join(words)), twist_grid(drawing, twists[:drawn], shrink=0.8)]
+    return [
+        Text("The twists", "heading"),
+        Text(" ".join(words)),
+        twist_grid(drawing, twists[:drawn], shrink=0.75 if drawing.net else 0.62),
+    ]

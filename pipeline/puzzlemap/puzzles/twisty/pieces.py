@@ -1,6 +1,5 @@
 """Where the pieces come from: each factor cut up, the table of piece times piece, and the types."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -38,7 +37,7 @@ def _types(factor: Laminate) -> list[tuple[int, int, str]]:
     """Return the pieces, the stickers on each and the name of each orbit."""
     _, firsts, counts = np.unique(factor.types, return_index=True, return_counts=True)
     stickers = factor.colored[firsts].sum(axis=1).tolist()
-    noun = factor.name.removeprefix(f"{len(factor.layers)}-layer ")
+    noun = factor.name.partition(" ")[2] if factor.name[0].isdigit() and " " in factor.name else factor.name
     return [
         (count, each, f"{noun} {_type_name(count, each, factor.dimensions)}")
         for count, each in zip(counts.tolist(), stickers, strict=True)
@@ -70,7 +69,7 @@ def factors_layer(factors: Sequence[Laminate], south: float) -> tuple[GeoDataFra
         colors=[" ".join(np.array(factor.colors, object)[row]) for factor in factors for row in factor.colored],
         stickers=np.concatenate([factor.colored.sum(axis=1) for factor in factors]),
     )
-    counts = [str(count) for count in sorted(Counter(layer["stickers"]))]
+    counts = [str(count) for count in np.unique(layer["stickers"])]
     shades = dict(zip(counts, _SHADES, strict=False))
     return layer, Style(color_by="stickers", categories=counts, colors=shades, label="colors", label_pt=8)
 
@@ -87,7 +86,11 @@ def factors_map(factors: Sequence[Laminate], layer: GeoDataFrame, style: Style, 
     signs = shapely.points(boxes["maxx"].max().to_numpy()[:-1] + 1.5, centres[1:, 1])
     overlays.append(Overlay(sheet.layer(signs, sign=["×"] * len(signs)), Style(label="sign", label_pt=16)))
     names = ", ".join(factor.name for factor in factors)
-    return Map(overlays, f"Cut into pieces by {'their' if factors[1:] else 'its'} layers: {names}.", height=0.2)
+    return Map(
+        overlays,
+        f"Cut into pieces by {'their' if factors[1:] else 'its'} layers: {names}.",
+        height=0.2 if factors[1:] else 0.3,
+    )
 
 
 def product_map(factors: Sequence[Laminate], style: Style) -> Map | None:

@@ -38,8 +38,7 @@ class Searches:
 
     def routes(self, scramble: Scramble, typed: Sequence[Twist] | None) -> list[Route]:
         if typed is not None:
-            undone = [self._puzzle.inverse(twist) for twist in reversed(typed)]
-            return [self._route(self._puzzle.apply(self._puzzle.home, typed), undone)]
+            return [self._route(self._puzzle.apply(self._puzzle.home, typed), self._puzzle.undone(typed))]
         moves, engine = self._solving
         with under("scramble"):
             starts = seeded_starts(engine.model, engine, scramble)
@@ -47,11 +46,8 @@ class Searches:
 
     @cached_property
     def _solving(self) -> tuple[Sequence[Twist], Engine]:
-        """The moves of solutions: those that `depths` counts, provided that all of them are allowed."""
-        anchored, allowed = self._holding.anchored, self._holding.allowed
-        if anchored and self.counting and set(anchored[1]) <= set(allowed):
-            return anchored[1], self.counting
-        return allowed, self.engine(allowed)
+        moves, anchored = self._holding.solving, self._holding.anchored
+        return moves, self.counting if self.counting and anchored and anchored[1] is moves else self.engine(moves)
 
     def _route(self, start: Ints, undone: Sequence[Twist]) -> Route:
         """Solve `start`, which the twists `undone` may be known to solve."""

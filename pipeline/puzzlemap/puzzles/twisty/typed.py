@@ -60,14 +60,11 @@ def _words(token: str, notation: Notation) -> list[str]:
 
 
 def _written_out(bracket: _Bracket, closer: str, notation: Notation) -> list[Twist]:
-    def undone(twists: list[Twist]) -> list[Twist]:
-        return [notation.puzzle.inverse(twist) for twist in reversed(twists)]
-
     if re.search("[x×]", closer):
         raise InputError(
             f'"{closer}" could be a repeat or a turn. Write a repeat as (R U)6, and a space before a turn.'
         )
-    twists = bracket.twists
+    twists, undone = bracket.twists, notation.puzzle.undone
     if bracket.split:
         mark, at = bracket.split
         twists = twists + undone(twists[:at]) + (undone(twists[at:]) if mark == "," else [])
