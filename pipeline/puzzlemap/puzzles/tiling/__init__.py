@@ -1,0 +1,1 @@
+"""Tiling: cover a board with pieces, in every way there is."""

@@ -1,0 +1,179 @@
+"""Shapes on a regular grid, as whole-number coordinates of their cells' centres.
+
+The centres of triangles are two thirds of a finer lattice, whose other third is their corners. A point's `color`,
+(i - j) mod 3, tells which it is: 1 points up and 2 down. A shift must keep colors. Other grids have one color.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+import shapely
+
+from puzzlemap.geometry.arrays import Floats, Geometries, Ints, length
+from puzzlemap.geometry.board import SLACK, Board
+from puzzlemap.geometry.grids import GridName, cell_polygons
+from puzzlemap.geometry.walk import corners
+
+Shape = tuple[tuple[int, int], ...]
+"""Cells, sorted and moved to the origin, so that equal shapes are equal tuples."""
+
+_ROOT = np.sqrt(3)
+_AXES = {
+    "square": [[1, 0], [0, 1]],
+    "hex": [[_ROOT, 0], [_ROOT / 2, 1.5]],
+    "triangle": [[0.5, _ROOT / 6], [0, _ROOT / 3]],
+}
+# Clockwise from the highest, then leftmost, corner.
+_CORNERS = {
+    "square": [[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]],
+    "hex": [[0, 1], [_ROOT / 2, 0.5], [_ROOT / 2, -0.5], [0, -1], [-_ROOT / 2, -0.5], [-_ROOT / 2, 0.5]],
+    "triangle": [[0, _ROOT / 3], [0.5, -_ROOT / 6], [-0.5, -_ROOT / 6]],
+}
+MISS = 5 * SLACK
+"""How far a corner may lie from where it belongs, as a share of the shortest edge."""
+
+
+def motion(angle: float | Floats, mirrored: bool | Ints = False) -> Floats:
+    """Return the matrices, for points in rows, that mirror left to right and then turn clockwise."""
+    cos, sin, sign = np.broadcast_arrays(np.cos(angle), np.sin(angle), np.where(mirrored, -1, 1))
+    return np.stack([np.stack([sign * cos, -sign * sin], axis=-1), np.stack([sin, cos], axis=-1)], axis=-2)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One of the three regular grids, upright and with edges of length 1."""
+
+    name: GridName
+
+    @property
+    def turns(self) -> int:
+        return 4 if self.name == "square" else 6
+
+    @cached_property
+    def axes(self) -> Floats:
+        return np.array(_AXES[self.name], float)
+
+    @property
+    def row_height(self) -> float:
+        return {"square": 1, "hex": 1.5, "triangle": _ROOT / 2}[self.name]
+
+    def color(self, cells: Ints) -> Ints:
+        return (cells[..., 0] - cells[..., 1]) % (3 if self.name == "triangle" else 1)
+
+    def nearest(self, points: Floats) -> Ints:
+        return np.rint(points @ np.linalg.inv(self.axes)).astype(np.int64)
+
+    @cached_property
+    def motions(self) -> Ints:
+        """The turns clockwise, and then the same turns of the mirror image."""
+        mirrored, turn = np.divmod(np.arange(2 * self.turns), self.turns)
+        return self.nearest(self.axes @ motion(2 * np.pi * turn / self.turns, mirrored))
+
+    def rims(self, cells: Ints) -> Floats:
+        """Return each cell's corners as seen from its centre, clockwise from the highest, then leftmost."""
+        upright = np.array(_CORNERS[self.name])
+        return np.where(self.color(cells)[:, None, None] == 2, -np.roll(upright, -1, axis=0), upright)
+
+    def beside(self, cells: Ints) -> Ints:
+        """Return the cell across each side of each cell, clockwise."""
+        rims = self.rims(cells)
+        return cells[:, None] + self.nearest(rims + np.roll(rims, -1, axis=1))
+
+    def shape(self, cells: Ints | Iterable[tuple[int, int]]) -> Shape:
+        pairs = sorted(map(tuple, cells.tolist()) if isinstance(cells, np.ndarray) else cells)
+        (left, low), color = pairs[0], (pairs[0][0] - pairs[0][1]) % 3 if self.name == "triangle" else 0
+        return tuple((i - left + color, j - low) for i, j in pairs)
+
+    def variants(self, shape: Shape, *, rotate: bool = True, flip: bool = True) -> dict[Shape, int]:
+        """Return the different ways that a shape may lie, each with the first of `motions` that gives it."""
+        found: dict[Shape, int] = {}
+        for number, moved in enumerate(np.array(shape) @ self.motions):
+            if (flip or number < self.turns) and (rotate or number % self.turns == 0):
+                found.setdefault(self.shape(moved), number)
+        return found
+
+    def drawn(self, places: Ints) -> Shape:
+        """Return the shape of the cells at these places of a picture."""
+        centres = shapely.get_coordinates(shapely.centroid(cell_polygons(self.name, places)))
+        return self.shape(self.nearest(centres - (centres[0] if self.name == "square" else 0)))
+
+
+grid_named = cache(Grid)
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """The grid of a board: turned clockwise by `angle`, which is the least that will do, and scaled to `edge`."""
+
+    grid: Grid
+    angle: float
+    edge: float
+    cells: Ints | None
+    """The board's cells; None if its parts lie on grids of their own."""
+
+    @classmethod
+    def of(cls, board: Board) -> Lattice | None:
+        if board.grid is None:
+            return None
+        grid, edges = grid_named(board.grid), board.mesh.vector[::2]
+        phases = np.exp(1j * grid.turns * np.arctan2(edges[:, 1], edges[:, 0])) * (-1 if grid.name == "hex" else 1)
+        phase = phases[abs(phases - phases[0]) < 0.5].mean()
+        # Half a step either way is as near; rounding must not choose.
+        angle = -((float(np.angle(phase)) + np.pi - 0.05) % (2 * np.pi) - np.pi + 0.05) / grid.turns
+        edge = float(length(edges).mean())
+        rims = board.vertices[np.array([rings[0] for rings in board.rings])] @ motion(-angle) / edge
+        centres = rims.mean(axis=1)
+        centres -= rims[0, 0] if grid.name == "triangle" else centres[0]
+        cells = grid.nearest(centres)
+        misses = centres - cells @ grid.axes
+        fits = length(misses - misses.mean(axis=0)).max() <= MISS and abs(phases - phase).max() < 0.5
+        return cls(grid, angle, edge, cells if fits and (grid.name != "triangle" or grid.color(cells).all()) else None)
+
+    def polygons(self, shape: Shape | Ints) -> Geometries:
+        """Return a shape's cells at the board's scale and angle, near the origin."""
+        cells = np.array(shape)
+        # Rounded so that neighbours share their corners exactly.
+        points = ((cells @ self.grid.axes)[:, None] + self.grid.rims(cells)).round(9)
+        return np.asarray(shapely.polygons(points @ motion(self.angle) * self.edge))
+
+    def outline(self, shape: Shape) -> shapely.Geometry:
+        return shapely.simplify(shapely.coverage_union_all(self.polygons(shape)), 1e-6 * self.edge)
+
+    def shape_inside(self, outline: shapely.Geometry) -> Shape | None:
+        """Return the cells that make up an outline drawn anywhere and at any angle; None if no cells do."""
+        for upright in self._alignments(outline):
+            west, south, east, north = upright.bounds
+            box = self.grid.nearest(np.array([[west, south], [west, north], [east, south], [east, north]]))
+            low, high = box.min(axis=0), box.max(axis=0) + 1
+            cells = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T
+            cells = cells[self.grid.color(cells) > 0] if self.grid.name == "triangle" else cells
+            cells = cells[shapely.contains_xy(upright, *(cells @ self.grid.axes).T)]
+            if len(cells):
+                made = shapely.coverage_union_all(Lattice(self.grid, 0, 1, None).polygons(cells))
+                if shapely.hausdorff_distance(made, upright) <= 2 * MISS and abs(made.area / upright.area - 1) < MISS:
+                    return self.grid.shape(cells)
+        return None
+
+    def _alignments(self, outline: shapely.Geometry) -> Iterator[shapely.Geometry]:
+        """Yield the outline on the upright grid, turned the least, with a corner on each sort of the grid's corner."""
+        points = corners([shapely.get_parts(outline)[0].exterior], 0.3).points @ motion(-self.angle) / self.edge
+        sides, step = np.roll(points, -1, axis=0) - points, 2 * np.pi / self.grid.turns
+        slopes = np.arctan2(sides[:, 1], sides[:, 0]) - (step / 2 if self.grid.name == "hex" else 0)
+        tilt = float(np.angle((length(sides) ** 2 * np.exp(1j * self.grid.turns * slopes)).sum())) / self.grid.turns
+        matrix, corner = motion(tilt - self.angle) / self.edge, points[0] @ motion(tilt)
+        for target in [[0, 0]] if self.grid.name == "triangle" else _CORNERS[self.grid.name][:2]:
+            shift = np.array(target) - corner
+            yield shapely.transform(outline, lambda points, shift=shift: points @ matrix + shift)
+
+    def places(self) -> Ints | None:
+        """Return the row and column that each of the board's cells has in a picture."""
+        if self.cells is None:
+            return None
+        x, y = (self.cells @ self.grid.axes).T
+        across, down = {"square": 1, "hex": _ROOT / 2, "triangle": 0.5}[self.grid.name], self.grid.row_height
+        places = np.column_stack([np.floor(0.01 - y / down), np.rint(x / across)]).astype(np.int64)
+        return places - places.min(axis=0)

@@ -1,0 +1,208 @@
+"""Every way that each piece can lie on the board, and where the board's symmetries send each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from puzzlemap import limits
+from puzzlemap.geometry.arrays import Bools, Floats, bend, dot, length, next_in_ring, wedge
+from puzzlemap.geometry.board import Board
+from puzzlemap.geometry.dissolve import dissolve_cells
+from puzzlemap.geometry.walk import corners
+from puzzlemap.puzzles.tiling.lattice import MISS, Lattice, motion
+from puzzlemap.puzzles.tiling.pieces import Piece, off_the_grid
+from puzzlemap.search.tiling.problem import Action, Ints
+
+COVERED_CELLS = 20_000_000
+"""Placements times the cells of the largest piece."""
+MAPPED_PLACEMENTS = 100_000_000
+"""Placements times symmetries."""
+_FIX = "Use a smaller board, or fewer pieces."
+
+
+class Variant(NamedTuple):
+    """A piece as drawn, mirrored left to right or not, and then turned clockwise."""
+
+    piece: int
+    number: int
+    """From 0 for each piece."""
+    mirrored: bool
+    degrees: int
+    cells: Ints | None = None
+    """On a grid, the piece's cells in their own order."""
+
+
+@dataclass(frozen=True, eq=False)
+class Placements:
+    covers: Ints
+    """The cells under each placement, padded with -1."""
+    variant: Ints
+    angle: Floats
+    """Exactly how far each is turned on the sheet, after any mirroring."""
+    variants: list[Variant]
+
+    def __len__(self) -> int:
+        return len(self.covers)
+
+    @cached_property
+    def piece(self) -> Ints:
+        return np.array([variant.piece for variant in self.variants], np.int32)[self.variant]
+
+    @cached_property
+    def mirrored(self) -> Bools:
+        return np.array([variant.mirrored for variant in self.variants], bool)[self.variant]
+
+    def cells(self, placement: int) -> list[int]:
+        return sorted(cell for cell in self.covers[placement].tolist() if cell >= 0)
+
+    def avoiding(self, cells: Bools) -> Bools:
+        """Return which placements lie on none of the marked cells."""
+        return ~np.append(cells, False)[self.covers].any(axis=1)
+
+
+_Block = tuple[Ints, Ints, Floats]
+"""Placements of one piece: their cells, variants and angles."""
+
+
+def _on_lattice(number: int, piece: Piece, lattice: Lattice, cells: Ints, variants: list[Variant]) -> _Block:
+    """Slide every variant over the board, its first cell on each cell in turn."""
+    grid = lattice.grid
+    motions = np.array(list(grid.variants(piece.shape, rotate=piece.rotate, flip=piece.flip).values()))
+    shapes = np.array(piece.shape) @ grid.motions[motions]
+    mirrored, turns = np.divmod(motions, grid.turns)
+    before = len(variants)
+    for index, shape in enumerate(shapes):
+        variants.append(Variant(number, index, bool(mirrored[index]), int(turns[index]) * 360 // grid.turns, shape))
+    # A point is one number; the rows are so wide that no step of a piece wraps round onto another row.
+    steps, extent = shapes - shapes[:, :1], np.ptp(cells, axis=0)
+    stride = np.array([extent[1] + 2 * abs(steps).max() + 1, 1])
+    points = (cells - cells.min(axis=0)) @ stride
+    order = np.argsort(points)
+    variant, anchor = np.nonzero(grid.color(shapes[:, :1]) == grid.color(cells))
+    limits.require_at_most(len(anchor) * len(piece.shape), 5 * COVERED_CELLS, "cells of placements to try", _FIX)
+    reached = points[anchor, None] + (steps @ stride)[variant]
+    if points.max() < reached.size:
+        table = np.full(points.max() + 3, -1, np.int32)
+        table[points + 1] = np.arange(len(points))
+        covers = table.take(reached + 1, mode="clip")
+    else:
+        covers = order.take(np.searchsorted(points[order], reached), mode="clip")
+        covers[points[covers] != reached] = -1
+    fits = (covers >= 0).all(axis=1)
+    # The grid's own mirror is turned with it.
+    angles = 2 * np.pi * turns / grid.turns + 2 * lattice.angle * mirrored
+    return covers[fits], before + variant[fits], angles[variant[fits]]
+
+
+class _Fitter:
+    """Fits outlines to a board of any cells, by laying their longest side along each edge."""
+
+    def __init__(self, board: Board) -> None:
+        self.board, self.vertices = board, KDTree(board.vertices)
+        self.insides = shapely.STRtree(shapely.point_on_surface(board.polygons))
+        self.slack = MISS * board.shortest_edge
+
+    def fits(self, outline: shapely.Geometry) -> Iterator[tuple[float, tuple[int, ...]]]:
+        """Yield each turn and set of cells with which the outline fits."""
+        board, mesh = self.board, self.board.mesh
+        found = corners([shapely.orient_polygons(shapely.simplify(outline, self.slack / 2))], board.straight)
+        sides = found.points[next_in_ring(found.ring)] - found.points
+        longest = int(length(sides).argmax())
+        points, darts = found.points - found.points[longest], np.flatnonzero(mesh.cell >= 0)
+        limits.require_at_most(len(darts) * len(points), COVERED_CELLS, "corners of placements to try", _FIX)
+        # An edge's direction is rough, so the turn is fitted again to the vertices that the corners come near.
+        rough = points @ motion(-bend(sides[longest], mesh.vector[darts])) + board.vertices[mesh.tail[darts], None]
+        distance, nearest = self.vertices.query(rough, distance_upper_bound=0.45 * board.shortest_edge)
+        targets = board.vertices[nearest[np.isfinite(distance).all(axis=1)]]
+        centre, shifts = found.points.mean(axis=0), targets.mean(axis=1, keepdims=True)
+        points, targets = found.points - centre, targets - shifts
+        angles = -np.arctan2(wedge(points, targets).sum(axis=1), dot(points, targets).sum(axis=1))
+        for fit in np.flatnonzero(length(points @ motion(angles) - targets).max(axis=1, initial=0) <= self.slack):
+            matrix, shift = motion(angles[fit]), shifts[fit]
+            laid = shapely.transform(outline, lambda xy, matrix=matrix, shift=shift: (xy - centre) @ matrix + shift)
+            cells = np.sort(self.insides.query(laid, "contains"))
+            if len(cells):
+                made = dissolve_cells(board, cells, np.array([len(cells)]))[0]
+                near = shapely.hausdorff_distance(made, laid) <= 2 * self.slack
+                if near and abs(made.area - laid.area) <= self.slack * laid.length / 2:
+                    yield float(angles[fit]), tuple(cells.tolist())
+
+    def block(self, number: int, piece: Piece, variants: list[Variant]) -> _Block:
+        found = [
+            (mirrored, round(np.degrees(angle)) % 360, cells, angle)
+            for mirrored in (False, True)
+            for angle, cells in self.fits(shapely.transform(piece.outline, lambda xy, m=mirrored: xy @ motion(0, m)))
+        ]
+        if not found and piece.lattice is None:
+            raise off_the_grid(piece.name, piece.outline, self.board)
+        kept: dict[tuple[int, ...], tuple[int, float]] = {}
+        own: list[Variant] = []
+        for mirrored, degrees, cells, angle in sorted(found, key=lambda fit: (fit[0], (fit[1] + 2) % 360, fit[2])):
+            if cells not in kept and (piece.flip or not mirrored) and (piece.rotate or (degrees + 2) % 360 <= 4):
+                if not own or own[-1].mirrored != mirrored or (degrees - own[-1].degrees) % 360 > 2:
+                    own.append(Variant(number, len(own), mirrored, degrees))
+                kept[cells] = len(variants) + len(own) - 1, angle
+        variants += own
+        covers = np.full((len(kept), max(map(len, kept), default=1)), -1)
+        for row, cells in zip(covers, kept, strict=True):
+            row[: len(cells)] = cells
+        variant, angles = np.array(list(kept.values())).reshape(-1, 2).T
+        return covers, variant.astype(int), angles
+
+
+def place(pieces: Sequence[Piece], board: Board, lattice: Lattice | None) -> Placements:
+    """Return the placements of each piece in turn, with blocked cells taken as open."""
+    fitter = None if lattice and lattice.cells is not None else _Fitter(board)
+    blocks: list[_Block] = []
+    variants: list[Variant] = []
+    count, width = 0, 1
+    for number, piece in enumerate(pieces):
+        if fitter:
+            blocks.append(fitter.block(number, piece, variants))
+        elif lattice and lattice.cells is not None:
+            blocks.append(_on_lattice(number, piece, lattice, lattice.cells, variants))
+        if len(covers := blocks[-1][0]):
+            count, width = count + len(covers), max(width, covers.shape[1])
+        limits.require_at_most(count * width, COVERED_CELLS, "cells of placements", _FIX)
+    covers, row = np.full((count, width), -1, np.int32), 0
+    for block, _, _ in blocks:
+        covers[row : row + len(block), : block.shape[1]] = block[:, :width]
+        row += len(block)
+    variant, angle = (np.concatenate([block[part] for block in blocks]) for part in (1, 2))
+    return Placements(covers, variant.astype(np.int32), angle.astype(float), variants)
+
+
+def board_action(placements: Placements, pieces: Sequence[Piece], symmetries: Ints) -> Action:
+    """Return the symmetries of the board that map the pieces onto themselves, with what they do to each placement.
+
+    A symmetry takes a piece to one with the same number of copies whose placements are the images of its own: itself,
+    or its mirror twin. Pieces of one shape keep their order. Sets are compared by sums of random 64-bit numbers.
+    """
+    limits.require_at_most(len(symmetries) * len(placements), MAPPED_PLACEMENTS, "placements times symmetries", _FIX)
+    random = np.random.default_rng(0).integers(2**64, size=symmetries.shape[1] + len(pieces), dtype=np.uint64)
+    piece, salts = placements.piece, random[symmetries.shape[1] :]
+
+    def fingerprints(cells: Ints) -> tuple[np.ndarray, list[tuple[int, int, int | None]]]:
+        sums = np.append(random[cells], np.uint64(0))[placements.covers.T].sum(axis=0)
+        shapes = np.zeros(len(pieces), np.uint64)
+        np.add.at(shapes, piece, (sums ^ sums >> np.uint64(31)) * sums)
+        return sums, [(shape, each.least, each.most) for shape, each in zip(shapes.tolist(), pieces, strict=True)]
+
+    sums, kinds = fingerprints(symmetries[0])
+    alike: dict[tuple[int, int, int | None], list[int]] = {}
+    for number, kind in enumerate(kinds):
+        alike.setdefault(kind, []).append(number)
+    order, kept = np.argsort(sums + salts[piece]), []
+    for element, cells in enumerate(symmetries):
+        sums, images = fingerprints(cells)
+        if all(len(alike.get(image, ())) == len(alike[kind]) for kind, image in zip(kinds, images, strict=True)):
+            twins = np.array([alike[images[number]][alike[kind].index(number)] for number, kind in enumerate(kinds)])
+            mapped = np.arange(len(placements) + 1, dtype=np.int32)
+            mapped[np.argsort(sums + salts[twins[piece]])] = order
+            kept.append((cells, twins, mapped, element))
+    return Action(*(np.array(part, np.int32) for part in zip(*kept, strict=True)))

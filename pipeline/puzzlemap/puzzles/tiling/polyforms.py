@@ -1,0 +1,89 @@
+"""The sets of all shapes of so many squares, hexagons or triangles, under their customary names."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from puzzlemap.geometry.grids import GridName
+from puzzlemap.puzzles.tiling.lattice import Shape, grid_named
+from puzzlemap.read.pictures import read_picture
+
+_BY_SIZE: dict[GridName, str] = {
+    "square": "monominoes dominoes trominoes tetrominoes pentominoes hexominoes heptominoes octominoes",
+    "hex": "monohexes dihexes trihexes tetrahexes pentahexes hexahexes heptahexes",
+    "triangle": "moniamonds diamonds triamonds tetriamonds pentiamonds hexiamonds heptiamonds octiamonds enneiamonds",
+}
+SETS: dict[str, tuple[GridName, int]] = {
+    name: (grid, size) for grid, names in _BY_SIZE.items() for size, name in enumerate(names.split(), 1)
+}
+_OTHER_NAMES = {"triominoes": "trominoes", "triiamonds": "triamonds"}
+
+# Rows are parted by "/". The letters of the hexagon and triangle sets are those of Polyform Puzzler.
+_LETTERS = {
+    "monominoes": {"M": "x"},
+    "dominoes": {"D": "xx"},
+    "trominoes": {"I": "xxx", "L": "x/xx"},
+    "tetrominoes": {"I": "xxxx", "L": "x/x/xx", "O": "xx/xx", "S": ".xx/xx", "T": "xxx/.x"},
+    "pentominoes": {
+        **{"F": ".xx/xx/.x", "I": "x/x/x/x/x", "L": "x/x/x/xx", "N": ".x/xx/x/x", "P": "xx/xx/x", "T": "xxx/.x/.x"},
+        **{"U": "x.x/xxx", "V": "x/x/xxx", "W": "x/xx/.xx", "X": ".x/xxx/.x", "Y": ".x/xx/.x/.x", "Z": "xx/.x/.xx"},
+    },
+    "monohexes": {"H": "x"},
+    "dihexes": {"I": "x x"},
+    "trihexes": {"A": ".x/x x", "I": "x x x", "V": "x/.x x"},
+    "tetrahexes": {
+        **{"I": "x x x x", "J": "x/.x x x", "O": "x x/.x x", "P": ".x/x x x", "S": "...x x/x x"},
+        **{"U": "x...x/.x x", "Y": "...x/x x/...x"},
+    },
+    "moniamonds": {"T": "^"},
+    "diamonds": {"D": "^v"},
+    "triamonds": {"I": "^v^"},
+    "tetriamonds": {"C": "^v^/v", "I": "^v^v", "T": ".^/^v^"},
+    "pentiamonds": {"C": "^v^/v.v", "I": "^v^v^", "L": "^v^v/v", "P": ".^/^v^v"},
+    "hexiamonds": {
+        **{"C": "v^/.v^v^", "E": "^/v^v/.v^", "F": "v^v^/.v.v", "G": "v^v^/..^v", "H": "^/v^v^/.v", "I": "v^v^v^"},
+        **{"J": "^v^v^/v", "O": "^v^/v^v", "P": "v^v^v/.v", "S": "^/v^v^/...v", "V": "v^v^/.v^", "X": "..^/v^v^/.v"},
+    },
+}
+
+
+def set_named(text: str) -> tuple[str, bool] | None:
+    """Return the set that a name such as "One-sided pentominos" means, and whether it is one-sided."""
+    name, one_sided = re.subn(r"^one[- ]?sided\s+", "", text.strip().lower())
+    for ending in ("", "s", "es"):
+        plural = re.sub("os$", "oes", name + ending)
+        if (plural := _OTHER_NAMES.get(plural, plural)) in SETS:
+            return plural, bool(one_sided)
+    return None
+
+
+@cache
+def free_shapes(grid_name: GridName, size: int) -> list[Shape]:
+    """Return every connected shape of `size` cells once, however it is turned or flipped."""
+    grid = grid_named(grid_name)
+    if size == 1:
+        return [grid.drawn(np.zeros((1, 2), int))]
+    grown = {
+        grid.shape((*shape, (i, j)))
+        for shape in free_shapes(grid_name, size - 1)
+        for i, j in grid.beside(np.array(shape)).reshape(-1, 2).tolist()
+        if (i, j) not in shape
+    }
+    return sorted({min(grid.variants(shape)) for shape in grown})
+
+
+def polyforms(name: str, *, one_sided: bool = False) -> dict[str, Shape]:
+    """Return a set by letter, or by number if it has no letters. A mirror twin has the small letter, or a prime."""
+    grid_name, size = SETS[name]
+    grid = grid_named(grid_name)
+    if name in _LETTERS:
+        pictures = {letter: read_picture(rows.split("/"), grid_name) for letter, rows in _LETTERS[name].items()}
+        shapes = {letter: grid.drawn(picture.places) for letter, picture in pictures.items()}
+    else:
+        shapes = {str(number): shape for number, shape in enumerate(free_shapes(grid_name, size), 1)}
+    for letter, shape in list(shapes.items()) if one_sided else ():
+        twin = grid.shape(np.array(shape) @ grid.motions[grid.turns])
+        if twin not in grid.variants(shape, flip=False):
+            shapes[letter.lower() if letter.isalpha() else f"{letter}'"] = twin
+    return shapes

@@ -1,0 +1,1 @@
+"""Exact cover of a board by placements of pieces: visiting, counting and sampling its solutions."""

@@ -1,0 +1,228 @@
+"""One way to search a problem: an order of filling its cells, perhaps after a pivot piece has been placed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlemap import limits
+from puzzlemap.search.tiling.problem import Ints, Problem
+from puzzlemap.search.tiling.walk import Judge, Level, Tables, Words, grow, may_lead, tabulate, walk
+from puzzlemap.search.work import Stop
+
+TABLE_BYTES = 1_500_000_000
+BATCH = 2048
+"""Options tried at once: enough to hide the cost of a call, few enough to stay in the processor's cache."""
+STACK_BYTES = 32_000_000
+DEAD_BYTES = 128_000_000
+UNLIMITED = 2**62
+
+Paths = NDArray[np.uint32]
+"""Rows of candidates, each placed after the one before."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The tables of a search, and the paths that it starts from."""
+
+    tables: Tables
+    judge: Judge
+    empty: Words
+    """The state before any candidate is placed."""
+    roots: Paths
+    depth: int
+    """The most pieces that a solution adds."""
+    counters: Ints
+    """For each piece, the lowest and the top bit of its counter; -1 if it has none."""
+
+    @property
+    def done(self) -> int:
+        return len(self.tables.adds) - 1
+
+    def level(self, size: int) -> Level:
+        """Return room for `size` states, and for the options that `grow` writes past the last."""
+        words, chunks = len(self.empty), self.tables.fits.shape[3]
+        states, options = np.empty((size + 4, words), np.uint64), np.empty((size + 4, chunks), np.uint64)
+        return Level(states, options, *np.empty((3, size + 4), np.uint32))
+
+    def _seeded(self, paths: Paths, room: int) -> Level:
+        """Return a level that starts with the states of `paths`, each with "done" as its only option."""
+        level, count = self.level(len(paths) + room), len(paths)
+        level.states[:count] = self.empty
+        for column in paths.T:
+            level.states[:count] += self.tables.adds[column]
+        level.options[:count] = 0
+        level.options[:count, 0] = 1
+        level.starts[:count] = self.done
+        return level
+
+    def reach(self, paths: Paths) -> Level:
+        """Return the states at the end of those paths that can go on. Their `parents` are rows of `paths`."""
+        return self.children(Level(*(array[: len(paths)] for array in self._seeded(paths, 0))))
+
+    def children(self, parents: Level) -> Level:
+        """Return every state one piece further that can go on. A full board is its own child."""
+        count, options = len(parents.starts), int(np.bitwise_count(parents.options).sum())
+        level = self.level(count + options)
+        for array, known in zip(level[:3], parents, strict=False):
+            array[:count] = known
+        end = grow(self.tables, level, 0, count, count, options)[1]
+        return Level(*(array[count:end] for array in level))
+
+    def extend(self, paths: Paths, level: Level, *, prune: bool = True) -> tuple[Paths, Level]:
+        """Take each path one piece further, dropping those that a symmetry is seen to make less."""
+        level = self.children(level)
+        paths = np.column_stack((paths[level.parents], level.choices))
+        if prune and len(self.judge.maps) > 1:
+            leads = np.flatnonzero(may_lead(self.judge, paths))
+            return paths[leads], rows(level, leads)
+        return paths, level
+
+    def without_symmetry(self) -> Plan:
+        judge = self.judge._replace(maps=self.judge.maps[:1], sources=self.judge.sources[:1])
+        return replace(self, judge=judge)
+
+    def walk(
+        self, paths: Paths, stop: Stop, *, keep: int, limit: int, budget: int = UNLIMITED, remember: bool = False
+    ) -> tuple[Ints, Ints, Ints]:
+        """Visit the solutions below `paths`. Return the counts, the ends, and the first `keep` solutions."""
+        state_bytes = self.empty.nbytes + 8 * self.tables.fits.shape[3] + 12
+        # States in one batch cannot learn from each other's dead ends, so a walk that remembers takes few at a time.
+        batch = 4 if remember else min(BATCH, max(1, STACK_BYTES // (state_bytes * (self.depth + 2))))
+        widest = int(np.diff(self.tables.starts).max(initial=1))
+        level = self._seeded(paths, (self.depth + 2) * (batch + widest))
+        dead = np.zeros((DEAD_BYTES // self.empty.nbytes if remember else 0, len(self.empty)), np.uint64)
+        listed = np.empty((min(keep, limit), len(self.judge.start)), np.int32)
+        counts, ends = walk(self.tables, self.judge, level, paths, batch, dead, listed, limit, budget, stop)
+        return counts, ends, listed[: min(len(listed), counts[1])].copy()
+
+
+def rows(level: Level, chosen: Ints) -> Level:
+    return Level(*(array.take(chosen, axis=0) for array in level))
+
+
+@dataclass(frozen=True)
+class Pivot:
+    """A piece of which every solution has one copy. It is placed first, in one place of each orbit of its places."""
+
+    piece: int
+    places: Ints
+    standing: Ints
+
+
+def choose_pivot(problem: Problem, order: Ints) -> Pivot | None:
+    """Return the pivot with the fewest places, each as early in `order` as symmetry allows; None if none helps."""
+    action, pieces = problem.action, np.arange(len(problem.least))
+    keepers = (action.pieces == pieces).sum(axis=0)
+    able = (problem.least == 1) & (problem.most == 1) & (keepers > 1)
+    able[problem.piece[problem.start[problem.start < problem.bare]]] = False
+    if not able.any():
+        return None
+    places = np.bincount(problem.piece[problem.usable], minlength=len(pieces)) / keepers
+    piece = int(np.argmin(np.where(able, places, np.inf)))
+    own = np.flatnonzero(problem.usable & (problem.piece == piece))
+    position = np.append(np.argsort(order), 0)
+    standing = np.zeros(problem.bare + 1, np.int32)
+    standing[own[np.argsort(position[problem.covers[own]].sum(axis=1), kind="stable")]] = np.arange(len(own))
+    least = standing[action.placements[action.pieces[:, piece] == piece][:, own]].min(axis=0)
+    return Pivot(piece, own[least == standing[own]], standing)
+
+
+def _counters(sizes: list[int], offset: int) -> tuple[Ints, Ints, int, int]:
+    """Pack counters that are full at these sizes, from bit `offset` on, none across two words.
+
+    Return each one's lowest and top bits (-1 for a size of -1), all their first values, and the bits used.
+    """
+    lows, tops, values = [], [], 0
+    for size in sizes:
+        width = max(size - 1, 0).bit_length() + 1 if size >= 0 else 0
+        if offset % 64 + width > 64:
+            offset += -offset % 64
+        lows.append(offset if width else -1)
+        tops.append(offset + width - 1 if width else -1)
+        values += ((1 << width - 1) - size) << offset if width else 0
+        offset += width
+    return np.array(lows), np.array(tops), values, offset
+
+
+def make_plan(problem: Problem, order: Ints, pivot: Pivot | None = None, place: int | None = None) -> Plan:
+    """Tabulate a search in `order`: from each of the pivot's places, or with the pivot fixed at one `place`."""
+    start, is_open, least, most = problem.start.copy(), np.append(problem.open, True), problem.least, problem.most
+    usable = problem.usable
+    if pivot and place is not None:
+        cells = problem.covers[place, : problem.sizes[place]]
+        start[cells], is_open[cells] = place, False
+        least, most = (np.where(np.arange(len(least)) == pivot.piece, 0, bound) for bound in (least, most))
+    if pivot:
+        usable = usable & (problem.piece != pivot.piece)
+    order = order[is_open[order]].astype(np.int32)
+    count = len(order)
+    position = np.full(len(is_open), -1)
+    position[order] = np.arange(count)
+
+    # The pivot's places are candidates of no cell: they stand before the first cell's.
+    first = pivot.places if pivot and place is None else np.zeros(0, np.int64)
+    others = np.flatnonzero(usable & is_open[problem.covers].all(axis=1))
+    lowest = np.where(position >= 0, position, count)[problem.covers[others]].min(axis=1, initial=count)
+    by_cell = np.argsort(lowest, kind="stable")
+    placement, lowest = np.concatenate((first, others[by_cell])), lowest[by_cell]
+    starts = (len(first) + np.searchsorted(lowest, np.arange(count + 1))).astype(np.uint32)
+    piece, bits = problem.piece[placement], position[problem.covers[placement]]
+
+    # A piece needs no counter if it can neither run out nor be missed. Optional pieces share the cells to spare.
+    smallest = problem.size_range[0]
+    spare = max(0, count - int(least @ smallest))
+    counted = (least > 0) | ((most > 0) & (most < spare // smallest))
+    if pivot:
+        counted[pivot.piece] = False
+    shares = bool(least.any() and ((least == 0) & (most > 0)).any())
+    # The shared counter may pass its size by a whole piece before that is seen, so it is given twice the width.
+    shared = 2 * (spare + 1 + problem.covers.shape[1]) if shares else -1
+    lows, tops, empty, width = _counters([*np.where(counted, most, -1).tolist(), shared], count + 1)
+    empty += (shared - spare - 1) << int(lows[-1]) if shares else 0
+    words = -(-width // 64)
+
+    clashes = np.full((len(placement) + 1, bits.shape[1] + 2), -1, np.int32)
+    clashes[:-1, :-2], clashes[:-1, -2], clashes[:, -1] = bits, tops[piece], tops[-1]
+    reads = _bytes_read(clashes[len(first) :], np.append(lowest, count), words)
+    shape = (*reads.shape, 256, -(-int(np.diff(starts).max(initial=1)) // 64) or 1)
+    size = 8 * (int(np.prod(shape)) + len(clashes) * words)
+    limits.require_at_most(size, TABLE_BYTES, "bytes of search tables", "Use a smaller board, or fewer pieces.")
+    fits = np.zeros(shape, np.uint64)
+    tabulate(clashes, starts, reads, fits)
+
+    adds = np.zeros((len(clashes), words), np.uint64)
+    optional = np.where(least[piece] == 0, problem.sizes[placement], 0)
+    for bit, amount in (
+        *((column, 1) for column in bits.T),
+        (lows[piece], 1),
+        (np.full_like(piece, lows[-1]), optional),
+    ):
+        added = (amount * (bit >= 0)).astype(np.uint64) << (bit & 63).astype(np.uint64)
+        adds[np.arange(len(bit)), bit >> 6] += added
+
+    action = problem.action
+    pivots = np.argmax(action.pieces == pivot.piece, axis=1) if pivot else np.full(len(action), -1)
+    standing = pivot.standing if pivot else pivots
+    arrays = (np.append(placement, problem.bare), problem.covers, problem.piece, least, start, order)
+    symmetry = (action.sources, action.placements, problem.ranks, pivots, standing)
+    judge = Judge(*(np.ascontiguousarray(array, np.int32) for array in (*arrays, *symmetry)))
+    roots = np.arange(len(first)) if pivot and place is None else np.array([len(placement)])
+    state = np.frombuffer(empty.to_bytes(8 * words, "little"), np.uint64)
+    depth = min(int(most.sum()), count // int(smallest.min()))
+    counters = np.column_stack((lows, tops))[:-1]
+    return Plan(Tables(adds, starts, reads, fits), judge, state, roots.astype(np.uint32)[:, None], depth, counters)
+
+
+def _bytes_read(clashes: Ints, cells: Ints, words: int) -> NDArray[np.uint32]:
+    """Return for each cell the bytes that hold a clash of any of its candidates, padded with other bytes."""
+    matters = np.zeros((cells[-1] + 1, 8 * words + 1), np.bool_)
+    matters[cells[:, None], clashes >> 3] = True
+    matters = matters[:, :-1]
+    cell, byte = np.nonzero(matters)
+    counts = matters.sum(axis=1)
+    reads = np.zeros((len(matters), max(1, counts.max())), np.uint32)
+    reads[cell, np.arange(len(cell)) - (np.cumsum(counts) - counts)[cell]] = byte
+    return reads

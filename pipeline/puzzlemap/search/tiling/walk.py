@@ -1,0 +1,344 @@
+"""The depth-first search, which always fills the first empty cell.
+
+A state is a few words of bits: one for each cell in the order of filling, one that stays empty, and then a counter
+for each piece, whose top bit rises when the piece is used up. Placing a piece is one addition.
+
+The candidates of a cell are the placements whose first cell it is. For each byte of the state that could rule out
+any of them, a table holds the candidates that each value of the byte leaves. A few look-ups and ANDs so give all
+that fit, as the bits of `options`, with no candidate tried in vain.
+
+A plain recursion would then spend most of its time on mispredicted branches. So each level of the tree holds a batch
+of states, and `_grow` makes the next batch in two straight loops that the processor can overlap.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from puzzlemap.search.kernel import inlined, kernel, stopped
+from puzzlemap.search.tiling.problem import Bools, Ints
+from puzzlemap.search.work import Stop
+
+Words = NDArray[np.uint64]
+ONE = np.uint64(1)
+SOLUTIONS, ORBITS, LISTED, STEPS, ENDED = range(5)
+"""The entries of the counts that `walk` returns."""
+
+
+class Tables(NamedTuple):
+    """Candidates are numbered by cell. The last is "done": it adds nothing, and is the one option of a full board."""
+
+    adds: Words
+    """(candidates, words): what each adds to a state."""
+    starts: NDArray[np.uint32]
+    """The first candidate of each cell."""
+    reads: NDArray[np.uint32]
+    """(cells, slots): the bytes of the state that matter there."""
+    fits: Words
+    """(cells, slots, 256, chunks): the candidates left by each value of each such byte, 64 to a chunk."""
+
+
+class Level(NamedTuple):
+    """A batch of states that each have an option left."""
+
+    states: Words
+    options: Words
+    starts: NDArray[np.uint32]
+    """The candidate that each state's lowest option bit stands for."""
+    parents: NDArray[np.uint32]
+    choices: NDArray[np.uint32]
+    """The state before, and the candidate that led here."""
+
+
+class Judge(NamedTuple):
+    """What it takes to tell whether a solution is the least of its orbit. See `Problem` and `Action`."""
+
+    placement: Ints
+    """Of each candidate."""
+    covers: Ints
+    piece: Ints
+    least: Ints
+    start: Ints
+    order: Ints
+    sources: Ints
+    maps: Ints
+    ranks: Ints
+    pivots: Ints
+    """For each element, the piece that it turns into the pivot; -1 without a pivot."""
+    standing: Ints
+    """Orders the pivot's placements, which are compared before any cell."""
+
+
+def _count_ones(_typing: Any, word: Any) -> Any:
+    return types.uint64(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
+
+
+def _count_low_zeros(_typing: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
+
+    return types.uint64(word), emit
+
+
+_ones: Callable[[Any], Any] = intrinsic(_count_ones)
+_low_zeros: Callable[[Any], Any] = intrinsic(_count_low_zeros)
+_u: Callable[[Any], Any] = np.uint64  # an unsigned index spares Numba its test for a negative one
+_signed: Callable[[Any], Any] = np.int64
+
+
+@kernel
+def tabulate(clashes: Ints, starts: NDArray[np.uint32], reads: NDArray[np.uint32], fits: Words) -> None:
+    """Fill `fits`, given the bits of the state that rule out each candidate (padded with -1)."""
+    cells, slots, _, chunks = fits.shape
+    ruled_out = np.zeros((slots, 8, chunks), np.uint64)
+    for cell in range(cells):
+        ruled_out.fill(0)
+        end = starts[cell + 1] if cell + 1 < cells else len(clashes)
+        for option in range(end - starts[cell]):
+            mask = ONE << _u(option & 63)
+            for slot in range(slots):
+                fits[cell, slot, 0, option >> 6] |= mask
+            for bit in clashes[starts[cell] + option]:
+                if bit >= 0:
+                    slot = 0
+                    while reads[cell, slot] != bit >> 3:
+                        slot += 1
+                    ruled_out[slot, bit & 7, option >> 6] |= mask
+        for slot in range(slots):
+            table = fits[cell, slot]
+            for chunk in range(chunks):
+                for bit in range(8):
+                    left = ~ruled_out[slot, bit, chunk]
+                    for value in range(1 << bit):
+                        table[_u(value + (1 << bit)), chunk] = table[_u(value), chunk] & left
+
+
+@inlined
+def _place(tables: Tables, level: Level, pairs: int, out: int, words: int, chunks: int) -> int:
+    """Make the states for the pairs of parent and choice that stand at `out`, and keep those with an option."""
+    states, options, starts, parents, choices = level.states.ravel(), level.options.ravel(), *level[2:]
+    adds, reads, fits, firsts = tables.adds.ravel(), tables.reads.ravel(), tables.fits.ravel(), tables.starts
+    octets = states.view(np.uint8)
+    width, depth, slots = _u(words), _u(chunks), _u(tables.reads.shape[1])
+    child = _u(out)
+    for pair in range(_u(out), _u(out + pairs)):
+        parent, choice = parents[_u(pair)], choices[_u(pair)]
+        cell, full = _u(0), _u(1)
+        for word in range(width):
+            bits = states[parent * width + _u(word)] + adds[choice * width + _u(word)]
+            states[child * width + _u(word)] = bits
+            filled = _low_zeros(~bits)
+            cell += filled * full
+            full &= filled >> _u(6)
+        alive = _u(0)
+        for chunk in range(depth):
+            left = ~_u(0)
+            for slot in range(cell * slots, (cell + ONE) * slots):
+                value = octets[child * width * _u(8) + reads[_u(slot)]]
+                left &= fits[(_u(slot) * _u(256) + value) * depth + _u(chunk)]
+            options[child * depth + _u(chunk)] = left
+            alive |= left
+        starts[child], parents[child], choices[child] = firsts[cell], parent, choice
+        child += _u(alive != 0)
+    return _signed(child)
+
+
+@kernel
+def grow(tables: Tables, level: Level, first: int, end: int, out: int, batch: int) -> tuple[int, int, int]:
+    """Try about `batch` options of the states from `first` up to `end`, and write the children from `out` on.
+
+    Return the first state not tried, the end of the children, and the number of options tried.
+    """
+    options, starts, parents, choices = level.options, level.starts, level.parents, level.choices
+    words, chunks = level.states.shape[1], options.shape[1]
+    pair, parent = _u(out), _u(first)
+    while parent < _u(end) and pair < _u(out + batch):
+        for chunk in range(chunks):
+            left, base = options[parent, _u(chunk)], starts[parent] + _u(64 * chunk)
+            after = pair + _ones(left)
+            while True:
+                # Four at a time, wanted or not: a loop that ends on the last option would be mispredicted.
+                for ahead in range(4):
+                    parents[pair + _u(ahead)], choices[pair + _u(ahead)] = parent, base + _low_zeros(left)
+                    left &= left - ONE
+                pair += _u(4)
+                if not left:
+                    break
+            pair = after
+        parent += ONE
+    pairs = _signed(pair) - out
+    if words == 2 and chunks == 1:
+        return _signed(parent), _place(tables, level, pairs, out, 2, 1), pairs
+    return _signed(parent), _place(tables, level, pairs, out, words, chunks), pairs
+
+
+@kernel
+def _lay(judge: Judge, choice: int, solution: Ints, where: Ints) -> None:
+    placement = judge.placement[choice]
+    if placement < len(judge.piece):
+        where[judge.piece[placement]] = placement
+        for side in range(judge.covers.shape[1]):
+            if judge.covers[placement, side] >= 0:
+                solution[judge.covers[placement, side]] = placement
+
+
+@kernel
+def _fixers(judge: Judge, solution: Ints, where: Ints) -> int:
+    """Count the elements that leave a solution as it is; 0 if one is seen to make it less. It may be unfinished."""
+    bare, maps, sources, order = len(judge.piece), judge.maps, judge.sources, judge.order
+    count = 1
+    for element in range(1, len(maps)):
+        difference = 0
+        if judge.pivots[element] >= 0:
+            twin = where[judge.pivots[element]]
+            if twin == bare:
+                continue
+            difference = judge.standing[maps[element, twin]] - judge.standing[where[judge.pivots[0]]]
+        for index in range(len(order)):
+            if difference:
+                break
+            own, other = solution[order[index]], maps[element, solution[sources[element, order[index]]]]
+            difference = 1 if own == bare or other == bare else other - own
+        if difference < 0:
+            return 0
+        count += difference == 0
+    return count
+
+
+@kernel
+def _begin(judge: Judge, solution: Ints, where: Ints) -> None:
+    where.fill(len(judge.piece))
+    for cell in range(len(solution)):
+        solution[cell] = judge.start[cell]
+        if solution[cell] < len(judge.piece):
+            where[judge.piece[solution[cell]]] = solution[cell]
+
+
+@kernel
+def may_lead(judge: Judge, paths: NDArray[np.uint32]) -> Bools:
+    """Return which paths of candidates may still grow into the least solution of an orbit."""
+    solution, where = np.empty_like(judge.start), np.empty(len(judge.least), np.int32)
+    leads = np.empty(len(paths), np.bool_)
+    for row in range(len(paths)):
+        _begin(judge, solution, where)
+        for step in range(paths.shape[1]):
+            _lay(judge, paths[row, step], solution, where)
+        leads[row] = _fixers(judge, solution, where) > 0
+    return leads
+
+
+@kernel
+def _stretch(judge: Judge, solution: Ints, ends: Ints, empty: bool) -> None:
+    """Replace the first and last solutions by any image of this one whose line sorts beyond them."""
+    maps, sources, ranks = judge.maps, judge.sources, judge.ranks
+    for element in range(len(maps)):
+        for end in range(2):
+            difference = 0
+            if not empty or element:
+                for cell in range(len(solution)):
+                    difference = ranks[maps[element, solution[sources[element, cell]]]] - ranks[ends[end, cell]]
+                    if difference:
+                        break
+            if (empty and not element) or (difference > 0 if end else difference < 0):
+                for cell in range(len(solution)):
+                    ends[end, cell] = maps[element, solution[sources[element, cell]]]
+
+
+@kernel
+def _grave(states: Words, state: int, dead: Words) -> int:
+    """Return the one row of `dead` that may hold a state."""
+    mixed = _u(0)
+    for word in range(states.shape[1]):
+        mixed = (mixed ^ states[state, word] ^ (mixed >> _u(29))) * _u(0x9E3779B97F4A7C15)
+    return _signed(((mixed >> _u(32)) * _u(len(dead))) >> _u(32))
+
+
+@kernel
+def walk(
+    tables: Tables,
+    judge: Judge,
+    level: Level,
+    paths: NDArray[np.uint32],
+    batch: int,
+    dead: Words,
+    listed: Ints,
+    limit: int,
+    budget: int,
+    stop: Stop,
+) -> tuple[Ints, Ints]:
+    """Visit the solutions below `paths`, until `limit` are found or `budget` steps are spent.
+
+    `level` starts with the states of the paths, and has room for a batch at every depth. Only the least solution of
+    each orbit is counted, for its whole orbit, and `listed` while there is room. If `dead` has rows, it remembers
+    states that led nowhere, which pays when many ways lead to one state. Return the counts and the two ends.
+    """
+    states, options, starts, parents, choices = level
+    done, roots = len(tables.adds) - 1, len(paths)
+    counts, ends = np.zeros(5, np.int64), np.zeros((2, len(judge.start)), np.int32)
+    solution, where = np.empty_like(judge.start), np.empty(len(judge.least), np.int32)
+    missing = np.empty_like(judge.least)
+    fruitful = np.zeros(len(states) if len(dead) else 0, np.bool_)
+    bounds, cursors = np.zeros(len(judge.order) + 5, np.int64), np.zeros(len(judge.order) + 5, np.int64)
+    bounds[1], depth = roots, 0
+    while depth >= 0:
+        if counts[STEPS] >= budget or stopped(stop):
+            return counts, ends
+        out = bounds[depth + 1]
+        if cursors[depth] == out:
+            for state in range(bounds[depth], out if len(dead) and depth else 0):
+                if fruitful[state]:
+                    fruitful[parents[state]] = True
+                else:
+                    grave = _grave(states, state, dead)
+                    for word in range(states.shape[1]):
+                        dead[grave, word] = states[state, word]
+            depth -= 1
+            continue
+        cursors[depth], end, steps = grow(tables, level, cursors[depth], out, out, batch)
+        counts[STEPS] += steps
+        depth += 1
+        cursors[depth], bounds[depth + 1] = out, end
+        for state in range(out, end if len(dead) else 0):
+            fruitful[state] = False
+            grave, buried = _grave(states, state, dead), depth > 1
+            for word in range(states.shape[1]):
+                buried &= dead[grave, word] == states[state, word]
+            for chunk in range(options.shape[1] if buried else 0):
+                options[state, chunk] = 0
+        for state in range(out, end):
+            if starts[_u(state)] != done:
+                continue
+            options[state, 0] = 0
+            _begin(judge, solution, where)
+            for piece in range(len(missing)):
+                missing[piece] = judge.least[piece]
+            back = state
+            for step in range(depth + paths.shape[1]):
+                choice = choices[back] if step < depth else paths[back, step - depth]
+                back = parents[back] if step < depth else back
+                if choice != done:
+                    _lay(judge, choice, solution, where)
+                    missing[judge.piece[judge.placement[choice]]] -= 1
+            enough = True
+            for piece in range(len(missing)):
+                enough &= missing[piece] <= 0
+            if enough and len(dead):
+                fruitful[state] = True
+            fixers = _fixers(judge, solution, where) if enough else 0
+            if not fixers:
+                continue
+            _stretch(judge, solution, ends, counts[ORBITS] == 0)
+            counts[ORBITS] += 1
+            counts[SOLUTIONS] += len(judge.maps) // fixers
+            if counts[LISTED] < len(listed):
+                for cell in range(len(solution)):
+                    listed[counts[LISTED], cell] = solution[cell]
+                counts[LISTED] += 1
+            if counts[SOLUTIONS] >= limit:
+                return counts, ends
+    counts[ENDED] = 1
+    return counts, ends
