@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=config.schema.json
 # Each entry under "puzzles" is solved and written to a folder of its own in outputs/.
 output: outputs
 page: {paper: A4}

@@ -33,8 +33,9 @@ def render(project, second=None):
         start = project.timeSettings().temporalRange().begin().addSecs(second)
         settings.setIsTemporal(True)
         settings.setTemporalRange(core.QgsDateTimeRange(start, start.addSecs(1), True, False))
-    scopes = [core.QgsExpressionContextUtils.mapSettingsScope(settings)]
-    settings.setExpressionContext(core.QgsExpressionContext(scopes))
+    context = core.QgsExpressionContext()
+    context.appendScope(core.QgsExpressionContextUtils.mapSettingsScope(settings))
+    settings.setExpressionContext(context)
     job = core.QgsMapRendererSequentialJob(settings)
     job.start()
     job.waitForFinished()

@@ -20,14 +20,14 @@ def _folded(value: object) -> object:
     return " ".join(value.lower().split()) if isinstance(value, str) else value
 
 
-def _listed(value: object) -> object:
+def listed(value: object) -> object:
     return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
 AnyCase = BeforeValidator(_folded)
 """For a Literal: Annotated[Literal["auto", "milp"], AnyCase]."""
 
-OneOrMore = Annotated[list[T], BeforeValidator(_listed)]
+OneOrMore = Annotated[list[T], BeforeValidator(listed)]
 """A list, or its only item."""
 
 

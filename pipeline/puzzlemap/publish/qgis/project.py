@@ -67,11 +67,11 @@ def _id(name: str) -> str:
 
 
 def _first_view(result: Result) -> list[float]:
+    """Return its centre, and half its width and height."""
     frames = result.layers["frames"]
     shown = frames.head(FIRST_VIEW_FRAMES) if len(frames) else result.layers["board"]
     low, high = np.reshape(result.view or shown.total_bounds, (2, 2))
-    margin = 0.04 * max(high - low)
-    return [*map(float, low - margin), *map(float, high + margin)]
+    return [*map(float, (low + high) / 2), *map(float, (high - low) / 2 + 0.04 * max(high - low))]
 
 
 def _period(result: Result) -> list[str] | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from geopandas import GeoDataFrame
 
 from puzzlemap.options import PageOptions
-from puzzlemap.publish.palette import ink_on, swatches
+from puzzlemap.palette import ink_on, swatches
 from puzzlemap.publish.templating import render
 from puzzlemap.result import INK, Style
 
