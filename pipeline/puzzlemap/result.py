@@ -125,6 +125,8 @@ class Page:
     """Blocks that start on a fresh sheet of paper, and flow over as many as they need."""
 
     blocks: Sequence[Block]
+    apart: bool = False
+    """It would spoil the page before, as a challenge's solution does: not even a poster runs the two together."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from puzzlemap.publish.paper.layout import Section, shares
 from puzzlemap.publish.paper.prose import Paragraph
 from puzzlemap.publish.paper.render import write_pdf
 from puzzlemap.publish.paper.stationery import MARGIN, Stationery
-from puzzlemap.result import Result, Text
+from puzzlemap.result import Block, Page, Result, Text
 
 Shortfall = list[tuple[int, int, str]]  # how many are shown, of how many, of what
 
@@ -18,9 +18,11 @@ Shortfall = list[tuple[int, int, str]]  # how many are shown, of how many, of wh
 def write_maps(result: Result, path: Path) -> list[str]:
     """Write the result's pages as a PDF, and return the notices."""
     paper = Stationery(result)
-    pages = [page.blocks for page in result.pages if page.blocks] or [[Text(result.headline, "lead")]]
-    if paper.is_poster:
-        pages = [[block for blocks in pages for block in blocks]]
+    pages: list[list[Block]] = []
+    for page in [page for page in result.pages if page.blocks] or [Page([Text(result.headline, "lead")])]:
+        if not pages or page.apart or not paper.is_poster:
+            pages.append([])
+        pages[-1] += page.blocks
     sections = [Section(blocks, paper, first=not number) for number, blocks in enumerate(pages)]
     return write_sections(sections, paper, path, result.page.max_pages, "Page {} of {}", _remark)
 

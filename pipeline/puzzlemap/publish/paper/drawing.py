@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from math import sqrt
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ POINT, LINE, POLYGON = 0, 1, 2
 # Lines cannot be hatched, so in grayscale each hatch stands for a dash pattern, in line widths.
 _DASHES = {"/": (4, 3), ".": (0.01, 2.2), "\\": (7, 2.5, 0.01, 2.5), "+": (1.5, 2.5), "-": (9, 3), "x": (3, 2, 0.01, 2)}
 _LEAST_HATCHED_MARKER = 3.0
+_CASING = 0.35
 
 
 class Layer:
@@ -50,7 +52,7 @@ class Layer:
         self.labels = _texts(features[style.label][kept]) if style.label and kept.any() else blank
 
     @property
-    def has_markers(self) -> bool:
+    def has_fill(self) -> bool:
         return bool(self.style.fill or self.style.color_by)
 
     def pen(self, category: str, dimension: int, weight: float = 1) -> Pen:
@@ -65,7 +67,7 @@ class Layer:
             elif swatch:
                 stroke = swatch.color
             return Pen(None, stroke, width, tuple(length * max(width, 0.25) for length in dashes))
-        swatch = swatch or (Swatch(style.fill or FAINT) if self.has_markers else None)
+        swatch = swatch or (Swatch(style.fill or FAINT) if self.has_fill else None)
         pen = Pen(None, stroke, width, tuple(length * max(width, 0.25) for length in dashes))
         if not swatch:
             return pen
@@ -90,7 +92,7 @@ class Layer:
         style = self.style
         reach = np.full((len(self.geometries), 2), _arrowhead(style.width) / 2 if style.arrow else style.width / 2)
         points = self.dimensions == POINT
-        radius = style.size / 2 * self.has_markers
+        radius = style.size / 2 * self.has_fill
         reach[points] += radius
         for index in np.flatnonzero((self.dimensions != POLYGON) & (self.labels != "")):
             text = self.labels[index]
@@ -113,6 +115,7 @@ class Drawing:
     def __init__(self, canvas: Canvas, weight: float = 1) -> None:
         self.canvas, self.weight = canvas, weight
         self._crowd = Crowd()
+        self._filled: list[tuple[Geometries, list[Pen]]] = []
         self._markers: list[tuple[Floats, float]] = []
         self._loose: list[tuple[Floats, list[str], float, float | None]] = []
 
@@ -129,10 +132,10 @@ class Drawing:
         for places, diameter in self._markers if self._loose else ():
             self._crowd.add_markers(places, diameter)
         for places, texts, size, beside in self._loose:
-            placed = self._crowd.place(places, texts, size, beside)
-            labels.write(
-                self.canvas, [Label(texts[i], x, y, size, INK, WHITE if halo else None) for i, x, y, halo in placed]
-            )
+            found, centres, crossed = self._crowd.place(places, texts, size, beside)
+            rows = zip(found, centres.tolist(), self._beneath(centres), crossed, strict=True)
+            written = [_label(texts[index], x, y, size, pen, crossed=hit) for index, (x, y), pen, hit in rows]
+            labels.write(self.canvas, written)
 
     def _polygons(self, layer: Layer, polygons: Geometries, pens: list[Pen], codes: Ints, texts: Geometries) -> None:
         parts, owners = _parts(polygons, POLYGON)
@@ -142,8 +145,8 @@ class Drawing:
             self.canvas.shape(path, pen)
         if layer.style.stroke:
             self._crowd.add_lines(parts)
-        busy = np.array([bool(pen.hatch) or ink_on(pen.fill or WHITE) != INK for pen in pens])
-        self._crowd.add_busy(parts[busy[codes[owners]]])
+        if layer.has_fill:
+            self._filled.append((parts, [pens[code] for code in codes[owners].tolist()]))
         if (named := texts != "").any():
             by_area = np.lexsort((shapely.area(parts), owners))
             largest = parts[by_area[np.searchsorted(owners, np.flatnonzero(named), side="right") - 1]]
@@ -155,6 +158,9 @@ class Drawing:
         for code, path in enumerate(_paths(parts, codes[owners], len(pens))):
             if layer.style.arrow:
                 path, heads = _with_arrowheads(path, _arrowhead(pens[code].width))
+                # A white casing lets an arrow show on any color.
+                self.canvas.shape(heads, Pen(stroke=WHITE, width=_CASING * self.weight))
+                self.canvas.shape(path, Pen(stroke=WHITE, width=pens[code].width + _CASING * self.weight))
                 self.canvas.shape(heads, Pen(fill=pens[code].stroke))
             self.canvas.shape(path, pens[code])
         self._crowd.add_lines(parts)
@@ -168,7 +174,7 @@ class Drawing:
         codes, texts = codes[owners], texts[owners]
         diameter = layer.style.size * self.weight
         loose = texts != ""
-        if layer.has_markers:
+        if layer.has_fill:
             for code, pen in enumerate(pens):
                 self.canvas.shape(Path.circle(radius=diameter / 2), pen, places[codes == code])
             self._markers.append((places, diameter))
@@ -179,13 +185,21 @@ class Drawing:
             self._inside(texts, places, sizes, pens, codes)
             loose &= sizes == 0
         if loose.any():
-            beside = diameter if layer.has_markers else None
+            beside = diameter if layer.has_fill else None
             self._loose.append((places[loose], list(texts[loose]), self._size(layer), beside))
 
     def _inside(self, texts: Geometries, places: Floats, sizes: Floats, pens: list[Pen], codes: Ints) -> None:
-        inks = [(ink_on(pen.fill or WHITE), pen.fill if pen.hatch else None) for pen in pens]
-        rows = zip(texts, places.tolist(), sizes.tolist(), codes.tolist(), strict=True)
-        labels.write(self.canvas, [Label(text, x, y, size, *inks[code]) for text, (x, y), size, code in rows if size])
+        grounds = [pens[code] for code in codes.tolist()] if pens[0].fill else self._beneath(places)
+        rows = zip(texts, places.tolist(), sizes.tolist(), grounds, strict=True)
+        labels.write(self.canvas, [_label(text, x, y, size, pen) for text, (x, y), size, pen in rows if size])
+
+    def _beneath(self, places: Floats) -> list[Pen]:
+        """Return the pen of the uppermost filled polygon at each place."""
+        found = [Pen(fill=WHITE)] * len(places)
+        for polygons, pens in self._filled:
+            for place, polygon in shapely.STRtree(polygons).query(shapely.points(places), "intersects").T.tolist():
+                found[place] = pens[polygon]
+        return found
 
     def _size(self, layer: Layer) -> float:
         return layer.style.label_pt * self.weight
@@ -199,6 +213,11 @@ def draw_whole(layers: Iterable[Layer], scale: float, origin: Floats, weight: fl
         drawing.add(layer, np.arange(count), scale, np.broadcast_to(origin, (count, 2)))
     drawing.finish()
     return drawing.canvas
+
+
+def pen_weight(zoom: float) -> float:
+    """Return the weight for a drawing so many times its usual size: pens shrink with it, but grow less."""
+    return zoom if zoom < 1 else min(sqrt(zoom), 1.5)
 
 
 def all_keys(layers: Sequence[Layer]) -> Keys:
@@ -248,6 +267,10 @@ def extent_of(layers: Sequence[Layer], around: shapely.Geometry | None = None) -
 def line_path(lines: Geometries) -> Path:
     """Return the lines as one path. Those that end where they start are closed."""
     return _paths(lines, np.zeros(len(lines), dtype=np.intp), 1)[0]
+
+
+def _label(text: str, x: float, y: float, size: float, ground: Pen, *, crossed: bool = False) -> Label:
+    return Label(text, x, y, size, ink_on(ground.fill or WHITE), ground.fill if ground.hatch or crossed else None)
 
 
 def _texts(column: pd.Series) -> Geometries:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from puzzlemap.options import PageOptions
 from puzzlemap.publish.paper.canvas import MUTED, Canvas, Floats, Ints
-from puzzlemap.publish.paper.drawing import Drawing, Layer, all_keys, draw_whole, extent_of
+from puzzlemap.publish.paper.drawing import Drawing, Layer, all_keys, draw_whole, extent_of, pen_weight
 from puzzlemap.publish.paper.flow import Flow, Strip, Zoom
 from puzzlemap.publish.paper.fonts import Font
 from puzzlemap.publish.paper.prose import Paragraph
@@ -63,11 +63,11 @@ class Frames:
     def cell(self, side: float) -> Cell:
         """Measure a frame whose longer side has this length."""
         zoom = side / self.frame_mm
-        weight = zoom if zoom < 1 else min(zoom**0.5, 1.5)
+        weight = pen_weight(zoom)
         scale = side / float(self.extent.span.max())
         width, height = self.extent.size(scale, weight).tolist()
         gap = min(0.8 + 0.11 * side, 9)
-        font = Font(round(min(4.6 + side / 14, 9.5) * min(zoom, 1) ** 0.7, 1))
+        font = Font(round(min(5 + side / 16, 9.5) * min(zoom / TIGHT_ZOOM, 1) ** 0.8, 1))
         widest = max((line for text in self._longest for line in text.splitlines()), key=font.width, default="")
         width = max(width, min(font.width(widest), 0.7 * side))
         if (smaller := font.shrunk(widest, width + gap / 2, 0)).size > 0.8 * font.size:
@@ -111,6 +111,8 @@ class Multiples:
         self.longest = max((len(row.frames) for row in self.rows), default=0)
         widest = max((_LABEL.width(line) for row in self.rows for line in row.label.splitlines()), default=0)
         self.margin = min(widest, _WIDEST_LABEL) + 2.5 if widest else 0.0
+        self.panel_frames = self.longest
+        """The longest row of the grids that line up with this one."""
         self.alone = True
         """No other grid on the page has columns to line up with."""
         self.among_others = False
@@ -161,9 +163,9 @@ class Multiples:
         """Return the frames on a line of a row, the rows that stand side by side, and the step between frames."""
         columns = self._columns(cell)
         tight = cell.width + cell.gap
-        panels = int((self.width + _PANEL_GUTTER) / (self.margin + self.longest * tight + _PANEL_GUTTER))
+        panels = int((self.width + _PANEL_GUTTER) / (self.margin + self.panel_frames * tight + _PANEL_GUTTER))
         if len(self.rows) > 1 and panels > 1:
-            return self.longest, panels, tight
+            return self.panel_frames, panels, tight
         if self.alone or self.longest > columns:
             # Ten frames read better as two fives than as seven and three.
             most = min(self.longest, self.per_page or self.longest)

@@ -16,7 +16,7 @@ from puzzlemap.publish.paper.fonts import Font
 LEAST_PT = 3.8
 
 _AIR = 0.22  # round a label, in heights of a capital
-_SIDES = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (1, 0), (-1, 0), (0, 1)])
+_COMPASS = np.array([(np.sin(angle), -np.cos(angle)) for angle in np.radians(range(0, 360, 30))])
 
 
 @dataclass(frozen=True)
@@ -109,16 +109,11 @@ class Crowd:
 
     def __init__(self) -> None:
         self._outlined: list[Geometries] = []
-        self._busy: list[Geometries] = []
         self._boxes: dict[tuple[int, int], list[Box]] = defaultdict(list)
 
     def add_lines(self, geometries: Geometries) -> None:
         """Note lines, or the outlines of polygons."""
         self._outlined.append(geometries)
-
-    def add_busy(self, polygons: Geometries) -> None:
-        """Note polygons too dark or too hatched to write on."""
-        self._busy.append(polygons)
 
     def add_markers(self, places: Floats, diameter: float) -> None:
         reach = 0.36 * diameter  # the square inside the circle
@@ -127,36 +122,38 @@ class Crowd:
 
     def place(
         self, places: Floats, texts: Sequence[str], size: float, diameter: float | None
-    ) -> list[tuple[int, float, float, bool]]:
+    ) -> tuple[list[int], Floats, list[bool]]:
         """Set labels beside markers of this diameter, or with None on the places themselves.
 
-        Return, for each that found room, its index, its centre, and whether it needs a halo.
+        Return the indices of those that found room, their centres, and whether a line crosses each.
         """
         halves = np.array([half_size(text, size) for text in texts])[:, None]
-        if diameter is None:
-            centres = places[:, None]
-        else:
-            slant = np.where(np.abs(_SIDES).sum(axis=1) == 2, 0.74, 1)[:, None]
-            centres = places[:, None] + _SIDES * (halves + (diameter / 2 + 0.1) * slant)
+        centres, rings = places[:, None], np.zeros(1)
+        if diameter is not None:
+            near = _COMPASS * (diameter / 2 + 0.1) + halves * np.clip(1.4 * _COMPASS, -1, 1)
+            # Where many lines meet, there is room only further out.
+            centres = centres + np.concatenate([near, near + _COMPASS * halves[..., 1:]], axis=1)
+            rings = np.repeat([0, 0.5], len(_COMPASS))
         boxes = np.concatenate([centres - halves, centres + halves], axis=2)
         crossings = self._crossings(boxes.reshape(-1, 4)).reshape(len(places), -1)
-        # Of equally clear sides, take the one furthest from the middle of the drawing.
-        outward = np.linalg.norm(centres - places.mean(axis=0), axis=2)
-        placed = []
-        for index, sides in enumerate(np.lexsort((-outward.round(3), crossings)).tolist()):
+        # Of equally clear sides, take the one that points away from the middle of the drawing.
+        steps = centres - places[:, None]
+        outward = (steps * (places - places.mean(axis=0))[:, None]).sum(axis=2) / (np.linalg.norm(steps, axis=2) + 1e-9)
+        found, chosen = [], []
+        for index, sides in enumerate(np.lexsort((-outward.round(3), crossings + rings)).tolist()):
             for side in sides:
                 box = tuple(boxes[index, side].tolist())
                 if self._is_free(box):
                     self._take(box)
-                    x, y = centres[index, side].tolist()
-                    placed.append((index, x, y, bool(crossings[index, side])))
+                    found.append(index)
+                    chosen.append(side)
                     break
-        return placed
+        return found, centres[found, chosen], (crossings[found, chosen] > 0).tolist()
 
     def _crossings(self, boxes: Floats) -> Floats:
         outlined = np.concatenate([np.empty(0, dtype=object), *self._outlined])
         lines = np.where(shapely.get_dimensions(outlined) == 2, shapely.boundary(outlined), outlined)
-        tree = shapely.STRtree(np.concatenate([lines, *self._busy]))
+        tree = shapely.STRtree(lines)
         hits = tree.query(shapely.box(*boxes.T), predicate="intersects")[0]
         return np.bincount(hits, minlength=len(boxes)).astype(float)
 

@@ -33,8 +33,9 @@ class Section:
         for grid in self.grids:
             grid.alone = len(self.grids) == 1
             grid.among_others = any(isinstance(block, Picture) for block in self.blocks) or not grid.alone
-            if grid.margin:
-                grid.margin = max(other.margin for other in self.grids)
+            alike = [other for other in self.grids if (other.side, other.aside) == (grid.side, grid.aside)]
+            grid.margin = max(other.margin for other in alike)
+            grid.panel_frames = max(other.longest for other in alike)
         self._least, self._most = self._frame_zooms()
 
     @property
@@ -53,6 +54,11 @@ class Section:
         small, natural, large = _MAP_ZOOMS
         zoom = Zoom(small, self._least)
         tightest = self._poured(most, zoom)
+        if tightest.shown != self.totals and self._least > TIGHT_ZOOM:
+            # Slightly smaller frames are better than a list that is cut short.
+            tighter = self._poured(most, Zoom(small, TIGHT_ZOOM))
+            if tighter.shown == self.totals:
+                zoom, tightest = Zoom(small, TIGHT_ZOOM), tighter
 
         def fits(trial: Zoom) -> bool:
             flow = self._poured(most, trial)
@@ -69,7 +75,13 @@ class Section:
         zoom = grown(zoom, "frames", min(1, self._most))
         zoom = grown(zoom, "maps", natural)
         zoom = grown(zoom, "frames", self._most)
-        return self._poured(most, grown(zoom, "maps", large))
+        flow = self._poured(most, grown(zoom, "maps", large))
+        if len(flow.sheets) == 1 and flow.sheet.used < 0.65 * flow.sheet.height:
+            # Rows kept to one line leave the sheet half empty: let them wrap, if the frames gain much by it.
+            wrapped = grown(zoom, "frames", _MOST_ZOOM)
+            if wrapped.frames > 1.4 * zoom.frames:
+                return self._poured(most, wrapped)
+        return flow
 
     def _measured(self, block: Block, before: Block | None) -> Sequence[Pourable]:
         paper = self.paper

@@ -15,8 +15,7 @@ from puzzlemap.publish.paper.fonts import Font
 _FONT = Font(7.5)
 _LINE = 5.0
 _ABOVE = 3.0
-_SAMPLE = 5.0
-_APART = 4.5
+_APART = 4.0
 _MOST_LINES = 5
 _MOST_STEPS = 12  # a longer ramp is drawn as one bar
 _BAR = 48.0
@@ -77,15 +76,16 @@ def _entries(keys: Keys, width: float) -> list[tuple[Canvas, float]]:
 def _entry(key: Key, width: float) -> tuple[Canvas, float]:
     canvas = Canvas()
     pen = replace(key.pen, width=min(key.pen.width, 0.8 if key.dimension == 1 else 0.25))
+    sample = (2.8, 7.0, 5.0)[key.dimension]
     if key.dimension == 2:
-        canvas.box((0, -1.8, _SAMPLE, 1.8), pen)
+        canvas.box((0, -1.8, sample, 1.8), pen)
     elif key.dimension == 1:
-        canvas.shape(Path([(0, 0), (_SAMPLE, 0)], [Path.MOVETO, Path.LINETO]), replace(pen, width=max(pen.width, 0.4)))
+        canvas.shape(Path([(0, 0), (sample, 0)], [Path.MOVETO, Path.LINETO]), replace(pen, width=max(pen.width, 0.4)))
     else:
-        canvas.shape(Path.circle(radius=1.5), pen, np.array([(_SAMPLE - 1.5, 0)]))
+        canvas.shape(Path.circle(radius=sample / 2), pen, np.array([(sample / 2, 0)]))
     [text] = _FONT.wrap(key.text, width - 20, most=1)
-    canvas.text([text], _SAMPLE + 1.4, -_FONT.leading / 2, _FONT)
-    return canvas, _SAMPLE + 1.4 + _FONT.width(text)
+    canvas.text([text], sample + 1.4, -_FONT.leading / 2, _FONT)
+    return canvas, sample + 1.4 + _FONT.width(text)
 
 
 def _bar(steps: list[Key]) -> tuple[Canvas, float]:

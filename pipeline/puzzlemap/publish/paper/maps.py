@@ -7,7 +7,7 @@ import numpy as np
 
 from puzzlemap.options import PageOptions
 from puzzlemap.publish.paper.canvas import MUTED, Canvas
-from puzzlemap.publish.paper.drawing import Layer, all_keys, draw_whole, extent_of
+from puzzlemap.publish.paper.drawing import Layer, all_keys, draw_whole, extent_of, pen_weight
 from puzzlemap.publish.paper.flow import Flow, Strip, Zoom
 from puzzlemap.publish.paper.fonts import Font
 from puzzlemap.publish.paper.tables import ABOVE, Tabulation
@@ -15,6 +15,7 @@ from puzzlemap.result import Map
 
 _CAPTION = Font(8)
 _APART = 10.0
+_A4_WIDTH, _A4_HEIGHT = 180, 245  # of the room for content
 _MOST_SQUEEZED = 0.68  # of its size, to stay on a sheet or beside a neighbour
 
 
@@ -28,6 +29,7 @@ class Picture:
         self.layers = [Layer(overlay, page) for overlay in block.overlays]
         self.extent, self.keys = extent_of(self.layers), all_keys(self.layers)
         self.caption, self.tall = block.caption, tall
+        self._usual_scale = self.extent.scale_within(_A4_WIDTH, block.height * _A4_HEIGHT)
 
     def size(self, width: float, height: float) -> tuple[float, float]:
         """Return the size of the drawing alone, as large as fits."""
@@ -37,8 +39,10 @@ class Picture:
     def caption_height(self, width: float) -> float:
         return len(_CAPTION.wrap(self.caption, width, 8)) * _CAPTION.leading + 2 if self.caption else 0
 
-    def draw(self, left: float, width: float, height: float, canvas: Canvas, top: float, weight: float = 1) -> None:
+    def draw(self, left: float, width: float, height: float, canvas: Canvas, top: float) -> None:
         """Draw it in the middle of this box, and its caption below."""
+        # Styles are chosen for A4. Their lines, markers and labels follow a drawing that is smaller or larger.
+        weight = max(pen_weight(self.extent.scale_within(width, height) / self._usual_scale), 0.6)
         scale = self.extent.scale_within(width, height, weight)
         drawn = draw_whole(self.layers, scale, self.extent.origin(scale), weight)
         canvas.stamp(drawn, (left + width / 2, top + height / 2))
@@ -85,7 +89,9 @@ def _band(blocks: Sequence[Picture | Tabulation], flow: Flow, zoom: Zoom) -> Str
                 return None
             sizes[block] = block.size_beside(panels[block])
     free = flow.width - _APART * (len(blocks) - 1) - sum(width for width, _ in sizes.values())
-    asked = sum(picture.size(flow.width, min(picture.tall, room))[0] for picture in pictures)
+    # Given a page to spare, a drawing does better above a wide table than beside it.
+    wish = max(zoom.maps, 1) if free < 0.6 * flow.width else 1
+    asked = sum(picture.size(flow.width, min(picture.tall * wish, room))[0] for picture in pictures)
     if free < _MOST_SQUEEZED * asked or free < 35 * len(pictures):
         return None
     heights = [

@@ -37,7 +37,7 @@ class Blank:
             count = len(layer.geometries)
             geometries = layer.on_paper(np.arange(count), self.scale, np.broadcast_to(self.origin, (count, 2)))
             points = layer.dimensions == POINT
-            found += [geometries[~points], shapely.buffer(geometries[points & layer.has_markers], layer.style.size / 2)]
+            found += [geometries[~points], shapely.buffer(geometries[points & layer.has_fill], layer.style.size / 2)]
         return np.concatenate(found)
 
     def cuts(self) -> Geometries:

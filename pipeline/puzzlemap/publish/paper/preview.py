@@ -75,7 +75,7 @@ def _picture(result: Result) -> tuple[Canvas, Keys]:
     for block in blocks:
         if isinstance(block, Map) and any(len(overlay.features) for overlay in block.overlays):
             picture = Picture(replace(block, caption=""), result.page, HEIGHT)
-            picture.draw(_EDGE, *_ROOM, canvas, _EDGE, weight=1.3)
+            picture.draw(_EDGE, *_ROOM, canvas, _EDGE)
             return canvas, picture.keys
         if isinstance(block, Grid) and any(len(row.frames) for row in block.rows):
             return canvas, _draw_grid(canvas, block, result.page)

@@ -19,8 +19,8 @@ _RULED = 10.0  # between lines to write on
 class _Blank:
     """A word, and a line to write on. One that `fills` rules the rest of the sheet too."""
 
-    noun = "blanks"
-    total = 0
+    noun = "lines to write on"
+    total = 1
 
     def __init__(self, word: str, *, fills: bool = False) -> None:
         self.word, self.fills = word, fills
@@ -32,7 +32,9 @@ class _Blank:
             flow.turn()
         more = max(0, int((flow.room(above=above) - height) / _RULED)) if self.fills else 0
         length = flow.width if self.fills else min(flow.width, _FONT.width(words[-1]) + 100)
-        flow.add(Strip(height + more * _RULED, partial(self._draw, words, length, more), above))
+        flow.add(
+            Strip(height + more * _RULED, partial(self._draw, words, length, more), above, shows=((self.noun, 1),))
+        )
 
     def _draw(self, words: list[str], length: float, more: int, canvas: Canvas, top: float) -> None:
         canvas.text(words, 0, top + 2, _FONT)
