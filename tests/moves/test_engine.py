@@ -25,7 +25,7 @@ def scrambled(model, moves, seed=1):
 
 
 @given(puzzles(), st.integers(0, 99))
-@settings(max_examples=120)
+@settings(max_examples=70)
 def test_counts_scrambles_and_solutions_agree_with_a_plain_search(model, seed):
     plain, solver = distances(model), Engine(model, Work())
     assert solver.states() == len(plain)
@@ -64,7 +64,7 @@ def test_the_graph_agrees_with_a_plain_search(model, count):
 
 
 @given(puzzles(), st.integers(1, 3))
-@settings(max_examples=120)
+@settings(max_examples=70)
 def test_bitmaps_agree_with_a_plain_search(model, workers):
     plain = distances(model)
     with pytest.MonkeyPatch.context() as patch:

@@ -19,8 +19,9 @@ def relations(generators: Ints) -> Ints:
     images = generators.astype(np.uint64)
     prints = weights[np.argsort(generators)] @ images.T
     table = np.where(prints == prints.T, COMMUTE, APART).astype(np.int32)
-    for number, own in enumerate(images @ weights):
-        table[prints == own] = number
+    own, numbers = np.unique(images @ weights, return_index=True)
+    single = np.isin(prints, own)
+    table[single] = numbers[np.searchsorted(own, prints[single])]
     table[prints == np.arange(degree, dtype=np.uint64) @ weights] = CANCEL
     return table
 
@@ -44,14 +45,14 @@ def shorten(word: Iterable[int], table: Ints) -> list[int]:
 def block_order(generators: Ints) -> list[int]:
     """Order the points as a person builds a block: next is always the point that leaves most generators free.
 
-    A generator is free while it moves no earlier point. Ties go to the point whose generators are the most used up.
+    A generator is free while it moves no earlier point. Ties go to the point whose generators are the least used up.
     """
     moves = (generators != np.arange(generators.shape[1])).astype(float)
     left, used = np.flatnonzero(moves.any(axis=0)), np.zeros(len(generators))
     order = []
     while len(left):
-        lost, near = (used == 0) @ moves[:, left], used @ moves[:, left]
-        best = np.lexsort((-near, lost))[0]
+        lost, wear = (used == 0) @ moves[:, left], used @ moves[:, left]
+        best = np.lexsort((wear, lost))[0]
         order.append(int(left[best]))
         used += moves[:, left[best]]
         left = np.delete(left, best)

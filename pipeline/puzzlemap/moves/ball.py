@@ -37,6 +37,10 @@ class Packing:
         self.starts = np.searchsorted(keys // 64 // self.words, np.arange(self.moves * self.words + 1))
         self.starts = self.starts.astype(np.uint64)
 
+        self.masks = np.zeros((self.moves, self.words), np.uint64)
+        move, slot = np.nonzero(permutations != np.arange(self.slots))
+        np.add.at(self.masks, (move, self._word[slot]), self._mask << self._shift[slot])
+
         choice = np.full((len(subgroup), self.slots), -1, np.int32)
         backs = np.zeros((0, self.slots), np.uint16)
         for level, (_, orbit, back) in enumerate(subgroup):
@@ -47,8 +51,6 @@ class Packing:
     def pack(self, position: Position) -> Words:
         row = np.zeros(self.words, np.uint64)
         np.add.at(row, self._word, position.astype(np.uint64) << self._shift)
-        if len(self.cosets[1]):
-            hashing.to_coset(row, *self.cosets)
         return row
 
     def unpack(self, rows: Words) -> Ints:
@@ -68,6 +70,9 @@ class Ball:
         self.ends = [1]
         self._rows = np.zeros((1024, packing.words), np.uint64)
         self._rows[0] = packing.pack(centre)
+        if len(packing.cosets[1]):
+            hashing.to_coset(self._rows[0], *packing.cosets)
+        self._blank = packing.pack(np.full_like(centre, np.bincount(centre).argmax()))
         self._table = np.zeros(_table_length(len(self._rows)), np.uint64)
         hashing.locate(self._rows, self._table, self._rows[:1], np.zeros(1, np.int32), True)
 
@@ -151,7 +156,8 @@ class Ball:
         after, tags = np.empty((moves.moves, moves.words), np.uint64), np.empty(moves.moves, np.uint64)
         done = hashing.expand(
             self._rows, self._table, self.count, limit, head, end,
-            moves.starts, moves.terms, moves.cosets, after, tags, links, stop,
+            moves.starts, moves.terms, moves.masks, self._blank, moves.cosets,
+            after, tags, np.empty(moves.words, np.uint32), links, stop,
         )  # fmt: skip
         heed(stop)
         return done

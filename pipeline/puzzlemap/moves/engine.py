@@ -28,7 +28,7 @@ GRAPH_COLORINGS = 1_000_000
 DIAMETER_STATES = 20_000
 LISTED_STATES = 200_000
 """Up to here a hash table is as quick as setting up bitmaps."""
-BALL_POSITIONS, BALL_WORDS = 4_000_000, 16_000_000
+BALL_POSITIONS, BALL_WORDS = 4_000_000, 12_000_000
 """For each end of a search for a shortest solution, in a space past `max_states`."""
 WALKS = 200
 

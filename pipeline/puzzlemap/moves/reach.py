@@ -17,7 +17,7 @@ from puzzlemap.groups.chain import Chain, is_odd
 from puzzlemap.limits import require_at_most
 from puzzlemap.moves.model import Ints, Model, Position, arrangements
 
-BACKTRACK_STEPS = 2_000_000
+BACKTRACK_STEPS = 500_000
 
 
 def joined(count: int, first: Ints, second: Ints) -> Ints:

@@ -5,6 +5,8 @@ table   open addressing; an entry is the top half of a row's hash, then its numb
 terms   a move as a few masked rotations. Slots that go the same distance between the same two words go together,
         so a push along a row of a board is three terms. Those of move m and word w are starts[m * words + w] onward;
         each is (source word, mask, rotation).
+masks   the bits of each move's slots. A move is skipped where those all hold the color of `blank`, as most do on
+        a large board with a few marks.
 cosets  optionally, a subgroup's stabiliser chain. Colors are then the points it permutes, and positions that differ
         by one of its elements get one row: `choice[level, color]` is the row of `backs` to recolor by, or -1.
 
@@ -24,6 +26,7 @@ Words = NDArray[np.uint64]
 Ints = NDArray[np.integer[Any]]
 
 ONE, HALF, FULL, LOW = np.uint64(1), np.uint64(32), np.uint64(64), np.uint64(0xFFFFFFFF)
+IDLE = ONE << HALF
 MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -113,22 +116,35 @@ def expand(
     end: int,
     starts: Words,
     terms: Words,
+    masks: Words,
+    blank: Words,
     cosets: tuple[int, Ints, Ints, Ints],
     after: Words,
     tags: Words,
+    busy: Ints,
     links: Ints,
     stop: Stop,
 ) -> tuple[int, int]:
     """Make every move from rows `head` to `end`, adding new rows up to `limit`. Return the next head, and the count.
 
     If `links` has rows, it is filled with where each move leads (-1: not here) and nothing is added. Otherwise the
-    search returns at the first row that has a neighbour with no room. `after` and `tags` are scratch, one a move.
+    search returns at the first row that has a neighbour with no room. `after`, `tags` and `busy` are scratch.
     """
     bits, choice, backs, colors = cosets
     moves, words = after.shape
     first = head
     while head < min(end, count) and not stopped(stop):
+        marked = 0
+        for word in range(words):
+            busy[marked] = word
+            marked += rows[head, word] != blank[word]
         for move in range(moves):
+            tags[move] = IDLE
+            for k in range(marked):
+                if (rows[head, busy[k]] ^ blank[busy[k]]) & masks[move, busy[k]]:
+                    break
+            else:
+                continue
             for word in range(words):
                 packed = np.uint64(0)
                 for term in range(starts[move * words + word], starts[move * words + word + 1]):
@@ -140,6 +156,10 @@ def expand(
             tags[move] = _hash(after, move)
             prefetch(table, _first_place(table, tags[move]))
         for move in range(moves):
+            if tags[move] == IDLE:
+                if len(links):
+                    links[head - first, move] = head
+                continue
             place = _place(rows, table, after, move, tags[move])
             if len(links):
                 links[head - first, move] = np.int64(table[place] & LOW) - 1

@@ -1,7 +1,8 @@
 """Filling a stabiliser chain with short words (after Minkwitz, 1998).
 
 An entry is a word that takes one point to a level's base point, and fixes the earlier base points. The first entries
-are the moves themselves, and the last is the empty word. A factor is 2 * entry, or 2 * entry + 1 for its inverse; `images[factor]` is its permutation.
+are the moves themselves, and the last is the empty word. A factor is 2 * entry, or 2 * entry + 1 for its inverse;
+`images[factor]` is its permutation.
 
 Products, conjugates and commutators of entries are offered to the chain. Each replaces the first entry on its way down
 that is longer, and is otherwise divided by it and goes on. A product stays a list of factors, through which only base
