@@ -39,7 +39,15 @@ def grid(name, shape, *size):
 def diagonals(corners):
     """A regular polygon with all its diagonals."""
     angles = 2 * np.pi * np.arange(corners) / corners
-    return {"lines": [list(pair) for pair in combinations(np.column_stack([np.sin(angles), np.cos(angles)]).tolist(), 2)]}
+    return {
+        "lines": [list(pair) for pair in combinations(np.column_stack([np.sin(angles), np.cos(angles)]).tolist(), 2)]
+    }
+
+
+def pie(slices):
+    angles = 2 * np.pi * np.arange(slices + 1) / slices
+    rim = np.column_stack([np.sin(angles), np.cos(angles)]).tolist()
+    return {"lines": [rim, *([[0, 0], point] for point in rim[1:])]}
 
 
 @st.composite

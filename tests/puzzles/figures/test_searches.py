@@ -15,7 +15,7 @@ from puzzlemap.puzzles.figures.searches import Searches
 from puzzlemap.search.figures import visit
 from puzzlemap.search.figures.tables import CLASSES
 from puzzlemap.search.work import Work
-from tests.puzzles.figures.boards import boards, grid, layer, load
+from tests.puzzles.figures.boards import boards, grid, layer, load, pie
 
 GO = np.zeros(1, np.uint8)
 ALL = 100_000
@@ -100,3 +100,12 @@ def test_small_units_on_several_workers_find_each_figure_once(keys, monkeypatch)
     split, threaded = census(Work()), census(Work(workers=3))
     assert (split.by_sides, split.by_cells, split.fixed) == (whole.by_sides, whole.by_cells, whole.fixed)
     assert figures(split) == figures(threaded)
+
+
+def test_growth_round_a_vertex_where_many_cells_meet():
+    slices = 50
+    puzzle = load(pie(slices))
+    found = searches(puzzle).visit([searches(puzzle).growth(())])
+    # A wedge of k slices has k + 2 sides, but for the half pie, whose two cuts are one side.
+    wedges = Counter({k + 2: slices for k in range(1, slices) if 2 * k != slices})
+    assert found.by_sides == wedges + Counter({slices // 2 + 1: slices}) + Counter({slices: 1})

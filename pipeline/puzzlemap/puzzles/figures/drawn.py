@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -46,13 +47,11 @@ class Drawn:
         by_shape = Counter({name: int(self.shapes.classes[name].sum()) for name in self.puzzle.wanted.find})
         return Census(Counter(self.shapes.sides.tolist()), Counter(self.n_cells.tolist()), by_shape)
 
-    def corner_vertices(self) -> Ints:
-        """Return the number of the vertex at each corner."""
-        return np.asarray(KDTree(self.puzzle.board.vertices).query(self.shapes.corners.points)[1])
-
-    def corner_names(self, vertices: Ints) -> list[str]:
+    @cached_property
+    def corner_names(self) -> list[str]:
         """Spell each ring from its earliest letter towards the earlier of the two beside it. Holes follow a minus."""
         corners = self.shapes.corners
+        vertices = KDTree(self.puzzle.board.vertices).query(corners.points)[1]
         _, starts, ring, sizes = np.unique(corners.ring, return_index=True, return_inverse=True, return_counts=True)
         first = np.lexsort((vertices, ring))[starts] - starts
         step = np.where(vertices[starts + (first + 1) % sizes] < vertices[starts + (first - 1) % sizes], 1, -1)
@@ -63,7 +62,7 @@ class Drawn:
         spelt = letters.tolist()
         return ["".join(spelt[start:end]) for start, end in pairwise([0, *np.cumsum(self.shapes.sides).tolist()])]
 
-    def layer(self, corners: list[str]) -> GeoDataFrame:
+    def layer(self) -> GeoDataFrame:
         """Move each figure up by its orbit and right by its element, in a panel for each number of sides."""
         shapes, group = self.shapes, self.puzzle.symmetry.group
         dx, dy = sheet.offsets(self.puzzle.board.bounds, self.orbit, self.element, shapes.sides)
@@ -75,7 +74,7 @@ class Drawn:
             sides=shapes.sides,
             holes=shapes.holes,
             shape_name=np.array(shapes.names, object),
-            corners=np.array(corners, object),
+            corners=np.array(self.corner_names, object),
             orbit=self.orbit,
             rep=np.array(self.reps, object)[self.orbit - 1],
             element=np.array(group.names, object)[self.element],

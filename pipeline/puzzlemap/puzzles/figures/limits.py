@@ -1,5 +1,6 @@
 """How far the searches for figures go, and the refusal of jobs that could never finish."""
 
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
@@ -16,7 +17,7 @@ EFFORT = 1e14
 SWEEP_STATES = 70_000_000
 STATES_DOUBT = 4
 """A sweep is tried unless its estimate passes the limit by this factor."""
-SWEEP_COEFFICIENTS = 100_000_000
+SWEEP_COEFFICIENTS = 200_000_000
 """In one step's polynomials."""
 SWEEP_EDGES = 30_000
 TURNS = 20_000_000
@@ -27,6 +28,7 @@ MEMBERS = 10_000_000
 """The cells of all drawn figures."""
 
 _DESCENTS = 100
+_EFFORT_PER_SET = 20
 
 
 def require_few_turns(board: Board) -> None:
@@ -42,12 +44,13 @@ def may_sweep(contacts: Contacts) -> bool:
     return len(contacts.board.edges) <= SWEEP_EDGES and contacts.best_order[1] <= SWEEP_STATES * STATES_DOUBT
 
 
-def connected_sets(board: Board, most_cells: int) -> float:
-    """Estimate, on the low side, the connected sets of up to so many cells: Knuth's random descents of their tree."""
+def least_growth_effort(board: Board, sizes: Sequence[int]) -> float:
+    """Estimate, on the low side, the effort of growing figures to these sizes: Knuth's random descents of the tree."""
+    most_cells = max((size for size in sizes or [len(board)] if size <= len(board)), default=0)
     random, total = Random(0), 0.0
     for _ in range(_DESCENTS):
         root = random.randrange(len(board))
-        offers, seen, weight = [root], {root}, len(board) / _DESCENTS
+        offers, seen, weight = [root], {root}, _EFFORT_PER_SET * len(board) / _DESCENTS
         for _ in range(min(most_cells, 200)):
             # An early offer leaves more cells open, so it has most of the tree below it.
             chosen = 0

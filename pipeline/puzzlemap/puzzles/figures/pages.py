@@ -1,9 +1,8 @@
-"""How a census is shown: its layers and their styles, the printed pages, the worksheet and the template."""
+"""The printed census: the board and its counts, then the figures by sides, an orbit to a row."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -13,230 +12,169 @@ from pandas import DataFrame
 
 from puzzlemap.geometry import sheet
 from puzzlemap.geometry.arrays import Ints
-from puzzlemap.puzzles.common.answers import backdrop, frames_layer, members_table, named_board, on_board
+from puzzlemap.puzzles.common.answers import backdrop, named_board
 from puzzlemap.puzzles.figures.drawn import Drawn
-from puzzlemap.puzzles.figures.shapes import POLYGON_NAMES
-from puzzlemap.puzzles.figures.spec import FiguresPuzzle
+from puzzlemap.puzzles.figures.shapes import POLYGON_NAMES, SIDES_OF_CLASS
 from puzzlemap.puzzles.figures.wording import class_noun, listing, plural, subject
-from puzzlemap.result import (
-    INK,
-    Block,
-    Cutting,
-    Grid,
-    Map,
-    Overlay,
-    Page,
-    Part,
-    Question,
-    Result,
-    Row,
-    Style,
-    Table,
-    Text,
-)
+from puzzlemap.result import INK, Block, Grid, Map, Overlay, Page, Row, Style, Table, Text
 
-MOST_LETTERS = 104
-"""With more vertices than this their letters are too many to read, and the pages leave them out."""
-MOST_IN_KEY = 600
-MOST_BLANKS = 24
-LONGEST_CAPTION = 14
-
-DRAWING = Style(stroke=INK, width=0.45)
-BLANK = Style(stroke="#6b7078", width=0.2)
 LETTERS = Style(fill=INK, stroke=None, size=1.2, label="letter", label_pt=11)
+SINGLE_LETTERS = 26
+"""With more vertices, their letters would crowd the names of the cells."""
+LONGEST_CAPTION = 14
+MOST_SPELT_OUT = 120
+MOST_TABLE_ROWS = 40
+MOST_COLORS, MOST_IN_LEGEND = 10, 24
+
+
+def _table(heading: str, **columns: Mapping[str, int] | None) -> Table:
+    filled = {name: counts for name, counts in columns.items() if counts}
+    rows = {name.title(): np.array([*counts.values(), sum(counts.values())], object) for name, counts in filled.items()}
+    return Table(DataFrame({heading: [*next(iter(filled.values())), "Total"], **rows}))
 
 
 @dataclass(frozen=True, eq=False)
-class _Pages:
-    puzzle: FiguresPuzzle
+class Pages:
     summary: Mapping[str, Any]
     drawn: Drawn
 
     @cached_property
-    def _corner_vertices(self) -> Ints:
-        return self.drawn.corner_vertices()
-
-    @cached_property
-    def corners(self) -> list[str]:
-        return self.drawn.corner_names(self._corner_vertices)
-
-    @cached_property
     def figures(self) -> GeoDataFrame:
-        return self.drawn.layer(self.corners)
+        return self.drawn.layer()
 
     @cached_property
     def vertices(self) -> GeoDataFrame:
-        board = self.puzzle.board
+        board = self.drawn.puzzle.board
         return sheet.layer(shapely.points(board.vertices), letter=np.array(board.letters))
 
     @property
     def lettered(self) -> bool:
-        return len(self.puzzle.board.vertices) <= MOST_LETTERS
+        return len(self.vertices) <= SINGLE_LETTERS
 
     @property
-    def one_number_of_sides(self) -> bool:
-        return len(self.summary["by_sides"]) == 1
+    def _sorted_by(self) -> str:
+        """Sides; or, where all figures have as many, size."""
+        return "n_cells" if len(self.summary["by_sides"]) == 1 and self.summary["by_n_cells"] else "sides"
 
-    @cached_property
-    def style(self) -> Style:
-        """Color by sides; or, where all figures have as many, by size."""
-        column, legend = ("n_cells", "Cells: {}") if self.one_number_of_sides else ("sides", "{} sides")
-        categories = [str(value) for value in np.unique(self.figures[column])]
-        many = len(categories) > 10
-        legend_or_none = legend if len(categories) <= 24 else None
+    @property
+    def _has_orbits(self) -> bool:
+        return bool(self.summary["orbits"] and self.summary["symmetries"] > 1)
+
+    def style(self, column: str | None = None) -> Style:
+        column = column or self._sorted_by
+        values = [str(value) for value in np.unique(self.figures[column])]
+        legend = "{} sides" if column == "sides" else "{}-cell"
         return Style(
-            fill="#4477aa", width=0.35, color_by=column, categories=categories, ramp=many, legend=legend_or_none
+            fill="#77aadd",
+            width=0.35,
+            color_by=column,
+            categories=values,
+            ramp=len(values) > MOST_COLORS,
+            legend=legend if len(values) <= MOST_IN_LEGEND else None,
         )
 
-    def headline(self) -> str:
-        summary = self.summary
-        total, orbits = summary["figures"], summary["orbits"]
-        found = f"{total:,} {subject(self.puzzle.wanted, total)}" if total else f"no {subject(self.puzzle.wanted)}"
+    def headline(self, *, orbits: bool = True) -> str:
+        summary, wanted = self.summary, self.drawn.puzzle.wanted
+        total = summary["figures"]
+        found = f"{total:,} {subject(wanted, total)}" if total else f"no {subject(wanted)}"
+        if len(wanted.find) > 1 and total > 1:
+            shapes = listing([f"{n:,} {class_noun(name, n)}" for name, n in summary["by_shape"].items()], "and")
+            found = f"{found if wanted.sides or wanted.cells else plural(total, 'figure')} ({shapes})"
         if not summary["complete"]:
             return f"The search was stopped early, with {found} found."
-        if len(summary["by_shape"]) > 1:
-            found += f" ({listing([f'{n:,} {class_noun(name, n)}' for name, n in summary['by_shape'].items()], 'and')})"
-        if orbits and summary["symmetries"] > 1:
-            found += f", in {plural(orbits, 'orbit')} under its {summary['symmetries']} symmetries"
+        if orbits and self._has_orbits:
+            found += f", in {plural(summary['orbits'], 'orbit')} under its {summary['symmetries']} symmetries"
         return f"The board holds {found}."
 
-    def _tables(self) -> list[Block]:
-        summary = self.summary
-        tables: list[Block] = []
-        if len(summary["by_sides"]) > 1:
-            rows = DataFrame({"Sides": [*summary["by_sides"], "All"]})
-            rows["Figures"] = np.array([*summary["by_sides"].values(), summary["figures"]], object)
-            if summary["orbits"] and summary["symmetries"] > 1:
-                rows["Orbits"] = [*summary["orbits_by_sides"].values(), summary["orbits"]]
-            tables.append(Table(rows))
-        elif summary["by_n_cells"]:
-            counts = np.array([*summary["by_n_cells"].values(), summary["figures"]], object)
-            tables.append(Table(DataFrame({"Cells": [*summary["by_n_cells"], "All"], "Figures": counts})))
-        return tables
-
-    def _letters(self) -> list[Overlay]:
-        return [Overlay(self.vertices, LETTERS)] if self.lettered else []
-
-    def _shown(self) -> list[Block]:
+    def how_many_drawn(self) -> list[Block]:
         total, drawn = self.summary["figures"], len(self.drawn)
         if drawn == total:
             return []
         if not drawn:
-            return [Text('The figures are counted, but none is drawn, since "draw" is 0.', "note")]
-        return [Text(f"{drawn:,} of the {total:,} figures are drawn: those with the fewest sides.", "note")]
+            return [Text("The figures are counted, and none is drawn.")]
+        return [Text(f"{drawn:,} of the {total:,} figures {'is' if drawn == 1 else 'are'} drawn, fewest sides first.")]
+
+    def by_size(self, most: int) -> dict[int, list[int]]:
+        """Return the first frames by number of cells, each group in the order of its letters."""
+        groups: dict[int, list[int]] = {}
+        names, sides, sizes = self.drawn.corner_names, self.drawn.shapes.sides, self.drawn.n_cells
+        for number in sorted(range(min(most, len(names))), key=lambda k: (sizes[k], sides[k], names[k])):
+            groups.setdefault(int(sizes[number]), []).append(number + 1)
+        return groups
+
+    def spelt_out(self, label: str, frames: Sequence[int]) -> Text:
+        return Text(f"{label} ({len(frames):,}): {', '.join(self.drawn.corner_names[frame - 1] for frame in frames)}")
 
     def first_page(self) -> Page:
-        board = Map([*named_board(self.puzzle.board), *self._letters()], height=0.42)
-        blocks = [Text(self.headline(), "lead"), board, *self._shown()]
-        if len(self.drawn) and self.summary["symmetries"] > 1:
-            note = (
-                "Figures that a symmetry of the board takes to one another form an orbit. Each orbit has its own row."
-            )
-            blocks.append(Text(note, "note"))
-        return Page([*blocks, *self._tables()])
+        summary, board = self.summary, self.drawn.puzzle.board
+        letters = [Overlay(self.vertices, LETTERS)] if self.lettered else []
+        blocks = [Text(self.headline(), "lead"), *self.how_many_drawn(), Map([*named_board(board), *letters])]
+        if self._sorted_by == "sides" and summary["figures"]:
+            orbits = summary["orbits_by_sides"] if self._has_orbits else None
+            blocks.append(_table("Sides", figures=summary["by_sides"], orbits=orbits))
+        elif summary["figures"] and len(summary["by_n_cells"]) <= MOST_TABLE_ROWS:
+            blocks.append(_table("Cells", figures=summary["by_n_cells"]))
+        if len(self.drawn) and summary["symmetries"] > 1:
+            explained = "Figures that a symmetry of the board takes to one another make an orbit."
+            blocks.append(Text(f"{explained} On the next pages each orbit has a numbered row."))
+        if self.lettered and 0 < len(self.drawn) == summary["figures"] <= MOST_SPELT_OUT:
+            blocks.append(Text("By their corners", "heading"))
+            blocks += [self.spelt_out(plural(size, "cell"), run) for size, run in self.by_size(MOST_SPELT_OUT).items()]
+        return Page(blocks)
 
-    def _grid(self, rows: list[Row], heading: str = "", *, captions: bool = True) -> Grid:
-        board = self.puzzle.board
+    @cached_property
+    def frame_mm(self) -> float:
+        """Enough for a cell to be told from the next."""
+        board = self.drawn.puzzle.board
         cells_across = np.ptp(board.vertices, axis=0).max() / np.sqrt(board.outline.area / len(board))
-        frames = [frame for row in rows for frame in row.frames] if captions and self.lettered else []
-        short = all(len(self.corners[frame - 1]) <= LONGEST_CAPTION for frame in frames)
+        return float(np.clip(2.2 * cells_across, 12, 80))
+
+    def grid(self, rows: Sequence[Row], style: Style, *, heading: str = "", captions: bool = False) -> Grid:
+        names = {frame: self.drawn.corner_names[frame - 1] for row in rows for frame in row.frames if captions}
         return Grid(
             rows=rows,
-            overlays=[Overlay(self.figures, self.style)],
-            backdrop=backdrop(board),
-            captions={frame: self.corners[frame - 1] for frame in frames} if short else {},
+            overlays=[Overlay(self.figures, style)],
+            backdrop=backdrop(self.drawn.puzzle.board),
+            captions=names if max(map(len, names.values()), default=0) <= LONGEST_CAPTION else {},
             heading=heading,
-            frame_mm=float(np.clip(2.2 * cells_across, 12, 80)),
+            frame_mm=self.frame_mm,
             noun="figures",
         )
 
     def _rows(self, frames: Ints) -> list[Row]:
-        """An orbit to a row, unless orbits are too short to fill one."""
-        if self.summary["symmetries"] < 4:
+        if self.summary["symmetries"] == 1:
             return [Row(frames.tolist())]
-        orbit = self.drawn.orbit[frames - 1]
-        runs = np.split(frames, np.flatnonzero(np.diff(orbit)) + 1)
-        return [Row(run.tolist(), str(self.drawn.orbit[run[0] - 1])) for run in runs]
+        orbits, starts = np.unique(self.drawn.orbit[frames - 1], return_index=True)
+        return [Row(run.tolist(), str(orbit)) for orbit, run in zip(orbits, np.split(frames, starts[1:]), strict=True)]
 
-    def grids(self) -> list[Grid]:
-        grids, summary = [], self.summary
-        for sides in np.unique(self.drawn.shapes.sides).tolist():
-            frames = np.flatnonzero(self.drawn.shapes.sides == sides) + 1
-            count, holed = summary["by_sides"][str(sides)], self.drawn.shapes.holes[frames - 1].any()
-            plain = sides in POLYGON_NAMES and not holed and not self.puzzle.wanted.find
-            heading = plural(count, POLYGON_NAMES[sides]) if plain else f"{plural(count, 'figure')} with {sides} sides"
-            if summary["orbits"] and summary["symmetries"] > 1:
-                heading += f" in {plural(summary['orbits_by_sides'][str(sides)], 'orbit')}"
-            if len(frames) < count:
-                heading += f" ({len(frames):,} drawn)"
-            grids.append(self._grid(self._rows(frames), heading))
-        return grids
+    def _heading(self, value: int, frames: Ints) -> str:
+        wanted, sides = self.drawn.puzzle.wanted, int(self.drawn.shapes.sides[frames[0] - 1])
+        count = self.summary[f"by_{self._sorted_by}"][str(value)]
+        classes = [name for name in wanted.find if SIDES_OF_CLASS.get(name, sides) == sides]
+        if len(classes) == 1 and classes[0] in SIDES_OF_CLASS:
+            heading = plural(count, classes[0])
+        elif sides in POLYGON_NAMES and (sides < 6 or wanted.find or not wanted.holes):
+            heading = plural(count, POLYGON_NAMES[sides])
+        else:
+            heading = f"{plural(count, 'figure')} with {sides} sides"
+        if self._sorted_by == "n_cells":
+            heading += f" made of {plural(value, 'cell')}"
+        elif self._has_orbits:
+            heading += f" in {plural(self.summary['orbits_by_sides'][str(sides)], 'orbit')}"
+        return heading + (f" ({len(frames):,} drawn)" if len(frames) < count else "")
+
+    def all(self) -> list[Page]:
+        values, starts = np.unique(self.figures[self._sorted_by], return_index=True)
+        style, groups = self.style(), np.split(np.arange(1, len(self.drawn) + 1), starts[1:])
+        grids = [
+            self.grid(self._rows(frames), style, heading=self._heading(value, frames), captions=self.lettered)
+            for value, frames in zip(values.tolist(), groups, strict=False)
+        ]
+        return [self.first_page(), *([Page(grids)] if grids else [])]
 
     def preview(self) -> Grid | None:
-        """One figure from each orbit; all of them, if they are few."""
-        if not len(self.drawn):
-            return None
-        frames = np.arange(len(self.drawn))
-        if len(frames) > 60:
-            frames = np.unique(self.drawn.orbit, return_index=True)[1]
-        most = 60 if len(self.puzzle.board) <= 50 else 24
-        spread = np.unique(np.linspace(0, len(frames) - 1, min(len(frames), most)).round().astype(int))
-        return self._grid([Row((frames[spread] + 1).tolist())], captions=False)
-
-    def question(self) -> Question:
-        board, sizes = self.puzzle.board, self.drawn.n_cells
-        drawing = Map([Overlay(board.cells, DRAWING), *self._letters()], height=0.4)
-        # Always as many blank boards, so that their number gives nothing away.
-        blanks = replace(self._grid([Row(range(1, MOST_BLANKS + 1))], captions=False), overlays=())
-        blanks = replace(blanks, backdrop=[Overlay(board.cells, BLANK)], frame_mm=max(blanks.frame_mm, 24))
-        key: list[Block] = [Text(self.headline(), "lead"), replace(drawing, height=0.25), *self._shown()]
-        rows = []
-        for size, run in groupby(np.argsort(sizes[:MOST_IN_KEY], kind="stable").tolist(), key=sizes.__getitem__):
-            numbers = sorted(run, key=lambda number: (len(self.corners[number]), self.corners[number]))
-            rows.append(Row([number + 1 for number in numbers], plural(size, "cell")))
-            if self.lettered:
-                names = ", ".join(self.corners[number] for number in numbers)
-                key.append(Text(f"{plural(size, 'cell')} ({len(numbers):,}): {names}"))
-        if len(sizes) > MOST_IN_KEY:
-            key.append(Text(f'This key has the first {MOST_IN_KEY}. The layer "figures" has the rest.', "note"))
-        return Question(
-            text=f"How many {subject(self.puzzle.wanted)} can you find along the lines of this drawing?",
-            blocks=[drawing, *([blanks] if blanks.frame_mm <= 30 else [])],
-            key=[*key, *([self._grid(rows)] if rows else [])],
-            answer_line=True,
-        )
-
-    def cutting(self) -> Cutting:
-        """The board with its lines engraved, and a loose copy of each cell to lay figures with."""
-        board = self.puzzle.board
-        lines = replace(BLANK, label="cell")
-        trays = [
-            Part(part, [Overlay(board.cells[shapely.intersects(part, board.cells.representative_point())], lines)])
-            for part in shapely.get_parts(board.outline)
-        ]
-        names = Style(stroke=None, label="cell")
-        cells = [Part(cell, [Overlay(board.cells.iloc[[number]], names)]) for number, cell in enumerate(board.polygons)]
-        return Cutting([*trays, *cells], board.shortest_edge)
-
-
-def present(puzzle: FiguresPuzzle, summary: dict[str, Any], drawn: Drawn) -> Result:
-    board, spec, pages = puzzle.board, puzzle.spec, _Pages(puzzle, summary, drawn)
-    figures, what = pages.figures, subject(puzzle.wanted)
-    captions = [
-        f"{name.capitalize()}{f' {corners}' if len(corners) <= 40 else ''}, orbit {orbit}"
-        for name, corners, orbit in zip(drawn.shapes.names, pages.corners, drawn.orbit.tolist(), strict=True)
-    ]
-    result = Result(
-        summary=summary,
-        layers={"figures": figures, "vertices": pages.vertices},
-        styles={"figures": pages.style, "vertices": replace(LETTERS, visible=pages.lettered, label_pt=9)},
-        tables={"members": members_table(board, np.repeat(figures["frame"], drawn.n_cells), drawn.cells)},
-        title=f"{what[0].upper()}{what[1:]} in a drawing",
-        headline=pages.headline(),
-        pages=[pages.first_page(), *([Page(pages.grids())] if len(drawn) else [])],
-        preview=pages.preview(),
-        question=pages.question() if spec.worksheet else None,
-        cutting=pages.cutting() if spec.template else None,
-    )
-    frames = frames_layer(board, figures["dx"].to_numpy(), figures["dy"].to_numpy(), captions)
-    return on_board(result, board, frames, spec)
+        """All figures if they are few; else one from each orbit, or from orbits spread evenly."""
+        most = 60 if self.frame_mm <= 20 else 24
+        frames = np.unique(self.drawn.orbit, return_index=True)[1] if len(self.drawn) > most else range(len(self.drawn))
+        spread = np.linspace(0, len(frames) - 1, min(len(frames), most)).round().astype(int)
+        return self.grid([Row([int(frames[place]) + 1 for place in spread])], self.style()) if len(frames) else None

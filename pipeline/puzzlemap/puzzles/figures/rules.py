@@ -16,7 +16,7 @@ from puzzlemap.geometry.board import Board
 from puzzlemap.groups.permutations import Group, cycles
 from puzzlemap.puzzles.figures.order import Contacts, last_contact
 from puzzlemap.search.figures.sweep import NEVER_SET, Step
-from puzzlemap.search.figures.tables import HIGH, Cells, Lists
+from puzzlemap.search.figures.tables import HIGH, MOST_NEARBY, Cells, Lists
 
 Rule = tuple[frozenset[int], frozenset[int]]
 """The cells that must be in the figure, and those that must not."""
@@ -85,14 +85,18 @@ def growth_tables(board: Board, group: Group) -> Cells:
     gains.update({rule: euler << HIGH for rule, euler in _summed(_closure_terms(board)).items()})
     rules = [rule for rule, gain in gains.items() if gain]
     of_cell: list[list[int]] = [[] for _ in range(len(board))]
+    nearby: list[set[int]] = [set() for _ in range(len(board))]
     for number, rule in enumerate(rules):
         for wants_out, cells in enumerate(rule):
             for cell in cells:
                 of_cell[cell].append(2 * number + wants_out)
+                if len(nearby[cell]) <= MOST_NEARBY + 1:
+                    nearby[cell].update(*rule)
     return Cells(
         neighbours=packed(board.neighbours),
+        nearby=packed(sorted(cells - {cell}) for cell, cells in enumerate(nearby)),
         rules=packed(of_cell),
-        unmet=np.array([len(inside) for inside, _ in rules], np.int32),
+        wishes=packed([2 * cell + out for out, cells in enumerate(rule) for cell in sorted(cells)] for rule in rules),
         gains=np.array([gains[rule] for rule in rules], np.int64),
         images=np.ascontiguousarray(group.elements.T, np.int32),
     )

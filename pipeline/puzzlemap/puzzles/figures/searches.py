@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,6 +42,12 @@ def _flags(numbers: Sequence[int], most: int) -> Bools:
     """Flag the numbers up to `most`; all of them if none is given."""
     possible = [number for number in numbers or range(most + 1) if number <= most]
     return np.bincount(np.array(possible, int), minlength=1) > 0
+
+
+class _Visit(NamedTuple):
+    effort: float
+    by_walk: bool
+    searches: list[Search]
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,16 +187,19 @@ class Searches:
                 break
         return Census() if stop[0] else replace(census, by_cells=by_cells if most_cells else None)
 
-    def _cheapest_visit(self) -> tuple[list[Search], float, bool]:
-        """Return the searches, their effort, and whether they walk."""
-        best: tuple[list[Search], float, bool] = [], np.inf, False
-        ways = [True] if self.wanted.find else [True, False] if self.wanted.sides else [False]
-        for by_walk in reversed(ways) if self.wanted.cells else ways:
-            if (
-                best[1] > QUICK
-                and (searches := self.walks() if by_walk else [self.growth(self.wanted.cells)]) is not None
-            ):
-                best = min(best, (searches, sum(s.effort(self.work) for s in searches), by_walk), key=lambda w: w[1])
+    def _weighed(self, by_walk: bool) -> _Visit:
+        if not by_walk and (effort := limits.least_growth_effort(self.board, self.wanted.cells)) > limits.EFFORT:
+            return _Visit(effort, by_walk, [])
+        searches = self.walks() if by_walk else [self.growth(self.wanted.cells)]
+        if searches is None:
+            return _Visit(np.inf, by_walk, [])
+        return _Visit(sum(search.effort(self.work) for search in searches), by_walk, searches)
+
+    def _cheapest_visit(self) -> _Visit:
+        wanted = self.wanted
+        best = self._weighed(bool(wanted.find or (wanted.sides and not wanted.cells)))
+        if wanted.sides and not wanted.find and best.effort > QUICK:
+            return min(best, self._weighed(not best.by_walk))
         return best
 
     def census(self) -> Census:
@@ -197,7 +207,7 @@ class Searches:
         wanted = self.wanted
         if min(wanted.cells, default=0) > len(self.board):
             return Census()
-        searches, effort, by_walk = self._cheapest_visit()
+        effort, by_walk, searches = self._cheapest_visit()
         if effort > WORTH_VISITING and not wanted.find and limits.may_sweep(self.contacts):
             most = min(effort, limits.EFFORT, 1e9 * (self.work.time_limit or np.inf))
             if self.stop_after and not wanted.sides:

@@ -9,7 +9,7 @@ from puzzlemap.errors import CheckError
 from puzzlemap.limits import DRAW
 from puzzlemap.puzzles.figures.census import Census, dissolve_every_subset
 from puzzlemap.puzzles.figures.drawn import Drawn, count_orbits, first_figures
-from puzzlemap.puzzles.figures.pages import present
+from puzzlemap.puzzles.figures.layers import present
 from puzzlemap.puzzles.figures.shapes import NEED_NO_RULER
 from puzzlemap.puzzles.figures.spec import FiguresPuzzle
 from puzzlemap.result import Result
@@ -45,7 +45,7 @@ def solve(puzzle: FiguresPuzzle, work: Work) -> Result:
         "by_n_cells": _table(census.by_cells),
         "by_shape": {name: census.by_shape[name] for name in puzzle.wanted.find if census.by_shape[name]},
     }
-    return present(puzzle, summary, drawn)
+    return present(summary, drawn)
 
 
 def _census(puzzle: FiguresPuzzle, work: Work, quota: int) -> Census:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -20,32 +20,18 @@ from puzzlemap.puzzles.figures.shapes import Filter
 from puzzlemap.puzzles.figures.wording import plural, subject
 from puzzlemap.read.inputs import Inputs
 from puzzlemap.result import Result
+from puzzlemap.search.figures.tables import ShapeClass
 from puzzlemap.search.work import Work
 
 SMALL_BOARD = 12
 """Up to this many cells, dissolving every subset is over before a compiled search has loaded."""
 
-ShapeClass = Literal[
-    "triangle",
-    "right triangle",
-    "isosceles triangle",
-    "equilateral triangle",
-    "quadrilateral",
-    "trapezoid",
-    "parallelogram",
-    "rectangle",
-    "rhombus",
-    "square",
-    "pentagon",
-    "hexagon",
-    "convex",
-    "regular",
-]
+_ShortClass = Literal["right", "isosceles", "equilateral"]
 
 
 def _full_name(name: object) -> object:
     words = " ".join(name.lower().split()) if isinstance(name, str) else name
-    return f"{words} triangle" if words in ("right", "isosceles", "equilateral") else words
+    return f"{words} triangle" if words in get_args(_ShortClass) else words
 
 
 def _generators(value: object) -> object:
@@ -62,6 +48,7 @@ def _not_empty(values: list[object] | None) -> list[object] | None:
     return values
 
 
+_Class = Annotated[ShapeClass, BeforeValidator(_full_name, json_schema_input_type=ShapeClass | _ShortClass)]
 _Some = AfterValidator(_not_empty)
 
 
@@ -74,7 +61,7 @@ class FiguresSpec(PuzzleSpec):
     """Keep figures with this many sides: a number or a list."""
     n_cells: Annotated[OneOrMore[Annotated[int, Field(ge=1, le=CELLS)]] | None, _Some] = None
     """Keep figures with this many cells: a number or a list."""
-    find: Annotated[OneOrMore[Annotated[ShapeClass, BeforeValidator(_full_name)]] | None, _Some] = None
+    find: Annotated[OneOrMore[_Class] | None, _Some] = None
     """Keep figures of this class, or of any in a list, special cases included."""
     holes: bool = False
     """Also keep figures with holes, a hole that touches the outline included."""
@@ -123,8 +110,9 @@ class FiguresPuzzle:
         limits.require_few_turns(board)
         if wanted.find or wanted.sides or self.spec.stop_after or self.spec.time_limit:
             return
-        most_cells = max((size for size in wanted.cells or [len(board)] if size <= len(board)), default=0)
-        if limits.connected_sets(board, most_cells) > 10 * limits.EFFORT and not limits.may_sweep(self.contacts):
+        if limits.least_growth_effort(board, wanted.cells) > 100 * limits.EFFORT and not limits.may_sweep(
+            self.contacts
+        ):
             raise limits.hopeless(board)
 
     def describe(self) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from puzzlemap.search.figures.tables import HIGH, Array, Cells, Goal, Lines, Lists, Rings, Tally
+from puzzlemap.search.figures.tables import HIGH, MOST_NEARBY, Array, Cells, Goal, Lines, Lists, Rings, Tally
 from puzzlemap.search.kernel import inlined, kernel, stopped
 from puzzlemap.search.work import Stop
 
@@ -17,6 +17,8 @@ U = np.uint64
 GOLDEN = 0.6180339887498949
 LOW = (1 << HIGH) - 1
 FAR = 1 << 30
+KNOWN_BITS = 15
+MIX = U(0x9E3779B97F4A7C15)
 
 
 @kernel
@@ -52,10 +54,25 @@ def _sampled(branch: int, chance: float) -> Any:
 
 
 @kernel
+def _gain(board: Cells, cell: int, inside: Array) -> int:
+    """Return what taking this cell adds to the sides and the Euler number."""
+    (rule_starts, rules), (wish_starts, wishes) = board.rules, board.wishes
+    gain = 0
+    for index in range(rule_starts[cell], rule_starts[cell + 1]):
+        rule = rules[index] >> 1
+        wish, end = wish_starts[rule], wish_starts[rule + 1]
+        while wish < end and (wishes[wish] >> 1 == cell or inside[wishes[wish] >> 1] != wishes[wish] & 1):
+            wish += 1
+        if wish == end:
+            gain += board.gains[rule] * (1 - 2 * (rules[index] & 1))
+    return gain
+
+
+@kernel
 def grow(board: Cells, goal: Goal, unit: Array, tally: Tally, stop: Stop) -> Array:
     """Redelmeier's method: a figure grows from its least cell, and a cell once passed over is not offered again."""
-    (neighbour_starts, neighbours), (rule_starts, rules) = board.neighbours, board.rules
-    unmet, gains, images = board.unmet.copy(), board.gains, board.images
+    (neighbour_starts, neighbours), (nearby_starts, nearby), images = board.neighbours, board.nearby, board.images
+    known = np.full((1 << KNOWN_BITS, 2), -1, np.int64)  # a cell with the flags of those nearby, and its gain
     by_sides, fixed, by_cells, _, best, effort, chance, figures_left, effort_left = tally
     wanted_sides, wanted_cells, n_cells = goal.sides, goal.cells, len(images)
     most = len(wanted_cells) - 1
@@ -73,11 +90,7 @@ def grow(board: Cells, goal: Goal, unit: Array, tally: Tally, stop: Stop) -> Arr
                 for index in range(end[size - 1], end[size]):
                     offered[queue[index]] = False
                 size -= 1
-                cell = figure[size]
-                inside[cell] = False
-                for index in range(rule_starts[cell], rule_starts[cell + 1]):
-                    rule = rules[U(index)]
-                    unmet[U(rule >> 1)] -= 2 * (rule & 1) - 1
+                inside[figure[size]] = False
                 continue
             cell = queue[position[size]]
             position[size] += 1
@@ -86,18 +99,20 @@ def grow(board: Cells, goal: Goal, unit: Array, tally: Tally, stop: Stop) -> Arr
                 continue
             if not _sampled(branches[size], chance[size]):
                 continue
-            steps = 8 + rule_starts[cell + 1] - rule_starts[cell] + images.shape[1]
+            steps = 20 + nearby_starts[cell + 1] - nearby_starts[cell] + 2 * images.shape[1]
             effort[size] += steps
             effort_left -= steps
             if effort_left < 0 or stopped(stop):
                 return _array(listed)
 
-            both = total[size]
-            for index in range(rule_starts[cell], rule_starts[cell + 1]):
-                rule = rules[U(index)]
-                before = unmet[U(rule >> 1)]
-                unmet[U(rule >> 1)] = after = before + 2 * (rule & 1) - 1
-                both += gains[U(rule >> 1)] * (np.int64(after == 0) - np.int64(before == 0))
+            flags, first, last = 0, nearby_starts[cell], nearby_starts[cell + 1]
+            for index in range(first, min(last, first + MOST_NEARBY)):
+                flags = 2 * flags + inside[U(nearby[U(index)])]
+            key = flags * n_cells + cell
+            place = (U(key) * MIX) >> U(64 - KNOWN_BITS)
+            if known[place, 0] != key or last - first > MOST_NEARBY:
+                known[place, 0], known[place, 1] = key, _gain(board, cell, inside)
+            both = total[size] + known[place, 1]
             figure[size], inside[cell] = cell, True
             size += 1
             total[size], position[size], end[size] = both, position[size - 1], end[size - 1]

@@ -1,12 +1,12 @@
 """The arrays that the visiting searches read and fill."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-CLASSES = (
+ShapeClass = Literal[
     "triangle",
     "right triangle",
     "isosceles triangle",
@@ -21,11 +21,15 @@ CLASSES = (
     "hexagon",
     "convex",
     "regular",
-)
+]
+CLASSES: tuple[str, ...] = get_args(ShapeClass)
 """Class k is bit k of a mask."""
 
 HIGH = 32
 """Two small numbers travel in one: low + (high << HIGH)."""
+
+MOST_NEARBY = 44
+"""As many flags as fit in one number beside a cell's."""
 
 
 class Lists(NamedTuple):
@@ -69,10 +73,12 @@ class Cells(NamedTuple):
     """A board as cells. Sides and Euler number are sums over rules, each of which wants some cells in or out."""
 
     neighbours: Lists
+    nearby: Lists
+    """For each cell, the others in its rules; or, if they are more than MOST_NEARBY, more than that of them."""
     rules: Lists
     """For each cell, its rules: twice the rule's number, plus 1 if the rule wants the cell out."""
-    unmet: Array
-    """For each rule, how many of its wishes the empty figure fails."""
+    wishes: Lists
+    """For each rule, its cells: twice the cell's number, plus 1 if the rule wants it out."""
     gains: Array
     """For each rule, sides + (Euler number << HIGH)."""
     images: Array
