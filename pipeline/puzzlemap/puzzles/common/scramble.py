@@ -6,8 +6,7 @@ route  a start, and the solution found for it
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, Self
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from puzzlemap.errors import CheckError, InputError, suggestion, under
+from puzzlemap.errors import CheckError, under
 from puzzlemap.moves.model import SHUFFLE_MOVES, Model, Position
 from puzzlemap.options import OneOrMore, Section, invalid
 from puzzlemap.puzzles.common.spec import PuzzleSpec
@@ -112,32 +111,15 @@ def counted(number: int, noun: str) -> str:
     return f"about {mantissa} × 10^{exponent} {noun}s"
 
 
-def move_words(text: str) -> list[str]:
-    """Split typed moves at spaces and commas."""
-    return re.findall(r"[^\s,;]+", text)
-
-
-def read_moves(text: str, numbers: Mapping[str, int]) -> list[int]:
-    """Return the number of each typed move. Letter case is ignored where that leaves no doubt."""
-    folded: dict[str, set[int]] = {}
-    for name, number in numbers.items():
-        folded.setdefault(name.casefold(), set()).add(number)
-    moves = []
-    for word in move_words(text):
-        meant = {numbers[word]} if word in numbers else folded.get(word.casefold(), set())
-        if len(meant) != 1:
-            raise InputError(f'"{word}" is not a move. {suggestion(word, numbers)}', key=("scramble", "moves"))
-        moves.extend(meant)
-    return moves
-
-
 def find_routes(model: Model, engine: Engine, scramble: Scramble | None, given: Start | None = None) -> list[Route]:
     """Solve each position that `scramble` stands for. `given` is one that its kind has read: moves, or a picture."""
     if scramble is None:
         return []
     routes = []
     for start in [given] if given else seeded_starts(model, engine, scramble):
-        if solution := engine.solve(start.position, start.known):
+        with under("scramble"):
+            solution = engine.solve(start.position, start.known)
+        if solution:
             routes.append(Route.replayed(model, start.position, solution.moves, optimal=solution.optimal))
         else:
             routes.append(Route([start.position], None, solvable=engine.solvable(start.position)))

@@ -202,5 +202,6 @@ def scramble_question(
         captions={number: str(number) for number in numbers.tolist() if len(routes) > 1},
         frame_mm=3 * stage.frame_mm,
         noun="scrambles",
+        aside=True,
     )
     return Question(text=text, blocks=[pairs, *blocks], key=steps.blocks, answer_line=True)

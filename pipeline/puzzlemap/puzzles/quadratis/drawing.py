@@ -16,16 +16,17 @@ from puzzlemap.puzzles.quadratis.home import Home
 from puzzlemap.puzzles.quadratis.surface import STEPS, Surface
 from puzzlemap.result import FAINT, HAIRLINE, INK, Cutting, Overlay, Part, Style
 
+_GRAY = "#6b7280"
 NUMBERS = Style(fill=FAINT, stroke=HAIRLINE, width=0.2, label="cell", label_pt=12)
-PASTING = Style(fill="#ffffff", stroke="#6b7280", width=0.2, label="mark", label_pt=8)
+PASTING = Style(fill="#ffffff", stroke=_GRAY, width=0.2, label="mark", label_pt=7)
 CONES = Style(fill=INK, stroke="#ffffff", size=2.2)
 
 _SIDES = {"R": "right", "L": "left", "U": "top", "D": "bottom"}
 # Shapes beside a square of side 1 centred on 0, pointing right. A tab's slant keeps it clear of the next in a corner.
-_TAB = np.array([0.5 - 0.44j, 0.82 - 0.16j, 0.82 + 0.16j, 0.5 + 0.44j])
-_INNER_TAB = 0.5 - 0.75 * (_TAB.real - 0.5) + 1j * _TAB.imag
+_TAB = np.array([0.5 - 0.3j, 0.68 - 0.3j, 0.92 - 0.06j, 0.92 + 0.06j, 0.68 + 0.3j, 0.5 + 0.3j])
+_INNER_TAB = 0.5 - 0.65 * (_TAB - 0.5)
 _ARROW = np.array([0.6, 1.2 + 0j])
-_INNER_ARROW = np.array([0.22, 0.8 + 0j])
+_INNER_ARROW = np.array([-0.2, 0.45]) + 0.32j  # clear of the square's letter
 _CORNERS = np.array([-0.5 - 0.5j, 0.5 - 0.5j, -0.5 + 0.5j, 0.5 + 0.5j])
 
 
@@ -45,7 +46,7 @@ class Drawing:
         colors = self.home.colors
         codes = {color: color.lower() for color in colors if re.fullmatch("#[0-9a-fA-F]{6}", color)}
         return Style(
-            color_by="color", categories=colors, colors=codes, stroke="#ffffff", width=0.2, label="color", label_pt=12
+            color_by="color", categories=colors, colors=codes, stroke=_GRAY, width=0.12, label="color", label_pt=12
         )
 
     @cached_property
@@ -113,9 +114,9 @@ class Drawing:
         return [Overlay(self.home.cells, NUMBERS), Overlay(self.pasting, PASTING), Overlay(outline, OUTLINE)]
 
     def cutting(self) -> Cutting:
-        """Return a mat with room to push a square off each side, and the squares to lay on it."""
+        """Return a mat that shows the pasting, and the squares to lay on it."""
         side = self.home.side
-        mat = Part(self.home.board.outline.envelope.buffer(side / 2, join_style="mitre"), self.numbered())
+        mat = Part(self.home.board.outline.envelope.buffer(0.6 * side, join_style="mitre"), self.numbered())
         square = shapely.box(0, 0, side, side)
         face = replace(self.style, stroke=None, label_pt=24)
         squares = [

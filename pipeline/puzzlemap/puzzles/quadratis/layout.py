@@ -43,7 +43,7 @@ def force_layout(distances: Ints, edges: Ints, *, seed: int = 0) -> Floats:
     points = _relaxed(points, links, _pairwise_repulsion if small else _mesh_repulsion(), confined)
     points = _spaced(points, 1.6 / np.sqrt(count))
     points /= abs(points).max()
-    points *= 1j * np.exp(-1j * np.angle(points[0] or points[-1]))  # home on top, unless it is in the middle
+    points *= np.exp(-0.5j * np.angle(np.sum(points**2)))  # lay the longer axis level
     return np.column_stack([points.real, points.imag])
 
 

@@ -47,8 +47,9 @@ def _colorings_sentence(summary: Summary) -> str:
     if summary["components"] is None:
         return f"{colorings}{', not all of which can be brought home' * (not summary.get('stopped'))}."
     sizes = summary["component_sizes"]
-    listed = ", ".join(f"{count:,} of {counted(int(size), 'state')}" for size, count in sizes.items())
-    return f"{colorings}, which fall into {summary['components']:,} components that no move joins: {listed}."
+    listed = ", ".join(f"{count:,} of size {int(size):,}" for size, count in sizes.items())
+    detail = f": {listed}" if len(sizes) > 1 else ", all of one size"
+    return f"{colorings}, which fall into {summary['components']:,} components that no move joins{detail}."
 
 
 def _beside(drawing: Drawing, right: Sequence[Overlay]) -> list[Overlay]:
@@ -66,14 +67,14 @@ def solution_pages(drawing: Drawing, steps: Steps, space: Space, summary: Summar
     board = Map(overlays, "Home, and the numbers of the squares with their pasting.", 0.22)
     first = [Text(headline, "lead"), board, Text(f"{_surface_sentence(summary)} {_RULES}"), *steps.blocks]
     second = space_blocks(space, summary)
-    return [Page(first), Page(second)] if steps.blocks and len(space) else [Page([*first, *second])]
+    return [Page(first), Page(second)] if steps.blocks and len(space) > 1 else [Page([*first, *second])]
 
 
 def space_map(space: Space) -> Map:
     edges = " Lines are moves." if len(space.graph.edges) <= PRINTED_EDGES else ""
-    route = " Arrows follow the solution." * ("route" in space.layers)
+    route = " The solution is in bold." * ("route" in space.layers)
     shown = "Every state" if space.graph.whole else f"The {counted(len(space), 'state')} nearest home"
-    return Map(space.printed(), f"{shown}, colored by the number of moves from home.{edges}{route}", 0.62)
+    return Map(space.printed(), f"{shown}, colored by distance from home.{edges}{route}", 0.66)
 
 
 def space_blocks(space: Space, summary: Summary) -> list[Block]:
@@ -82,10 +83,8 @@ def space_blocks(space: Space, summary: Summary) -> list[Block]:
         facts.append(f"The space has {counted(summary['states'], 'state')} and {counted(summary['edges'], 'edge')}.")
     if summary["diameter"]:
         facts.append(f"No two states are more than {counted(summary['diameter'], 'move')} apart.")
-    blocks: list[Block] = [Text("The puzzle space", "heading"), Text(" ".join(facts))]
-    if len(space):
-        blocks.append(space_map(space))
-    return blocks + _depth_tables(summary["depths"] or [])
+    blocks: list[Block] = [Text("The puzzle space", "heading"), *_depth_tables(summary["depths"] or [])]
+    return [*blocks, Text(" ".join(facts)), *([space_map(space)] if len(space) > 1 else [])]
 
 
 def _depth_tables(depths: Sequence[int]) -> list[Block]:
@@ -102,17 +101,21 @@ def _depth_tables(depths: Sequence[int]) -> list[Block]:
 
 def question(drawing: Drawing, routes: Sequence[Route], steps: Steps, space: Space, summary: Summary) -> Question:
     """Ask for the way home; or, with no scramble, for the number of states."""
+    across = 5 if drawing.home.places.max() < 6 else 3
     blanks = Grid(
-        rows=[Row(range(1, 13 if len(drawing.home.places) <= 25 else 7))],
+        rows=[Row(range(1, across + 1)), Row(range(across + 1, 2 * across + 1))],
         backdrop=[
             Overlay(drawing.home.cells, Style(stroke=HAIRLINE, width=0.2)),
             Overlay(sheet.layer([drawing.home.board.outline]), replace(PASTING, fill=None, label=None)),
         ],
-        frame_mm=drawing.stage.frame_mm * 0.8,
+        frame_mm=140 / across,
+        aside=True,
         noun="boards",
     )
     if routes:
-        text = f"Turn the picture on the left into the one on its right in as few moves as you can, if it can be done. {_RULES}"
+        text = f"Turn the picture before the arrow into the one after it, in as few moves as you can. {_RULES}"
+        if not all(route.solvable for route in routes):
+            text = f"Can moves turn the picture before the arrow into the one after it? Say how, or why not. {_RULES}"
         return scramble_question(
             drawing.stage, routes, steps, text=text, blocks=[Map(drawing.numbered(), height=0.18), blanks]
         )

@@ -15,7 +15,7 @@ from scipy.spatial.distance import pdist
 
 from puzzlemap import limits
 from puzzlemap.geometry import sheet
-from puzzlemap.geometry.arrays import Floats
+from puzzlemap.geometry.arrays import Floats, Geometries
 from puzzlemap.options import PageOptions
 from puzzlemap.palette import swatches
 from puzzlemap.puzzles.common.scramble import Route
@@ -33,8 +33,13 @@ PICTURED_SQUARES = 2_000
 PRINTED_EDGES = 60_000
 """More would only print a gray disc."""
 
-ROUTE = Style(stroke=INK, width=0.55, arrow=True)
+ROUTE = Style(stroke=INK, width=0.55)
 _LEGEND_ENTRIES = 20
+_GEXF = "http://www.gexf.net/1.2draft"
+
+
+def _size(shape: shapely.Geometry) -> Floats:
+    return np.subtract(shape.bounds[2:], shape.bounds[:2])
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,7 @@ class Space:
             color_by="distance",
             categories=distances,
             ramp=True,
-            legend="{} from home" if len(distances) <= _LEGEND_ENTRIES else None,
+            legend="{} away" if len(distances) <= _LEGEND_ENTRIES else None,
             stroke=INK if len(self) <= 2000 else None,
             width=0.08,
             size=float(np.clip(85 / np.sqrt(max(len(self), 1)), 0.2, 4)),
@@ -117,70 +122,67 @@ class Space:
             "moves": Overlay(moves, Style(stroke="#d3d7dd" if crowded else HAIRLINE, width=width)),
             "states": Overlay(states, self.distance_style),
         }
-        if len(route := self._route()):
-            layers["route"] = Overlay(route, ROUTE)
+        if self.routes and len(route := self._route()):
+            layers["route"] = Overlay(route, replace(ROUTE, arrow=bool(self._shrink)))
         if self._shrink:
             layers["pictures"] = Overlay(self._small_boards(), self.drawing.style)
         return layers
 
     @cached_property
+    def _card(self) -> shapely.Geometry:
+        """The room that a small board takes, at full size."""
+        box = self.drawing.home.board.outline.envelope
+        return box.buffer(0.12 * _size(box).max(), quad_segs=4)
+
+    @cached_property
     def _shrink(self) -> float:
         """The scale at which a board fits at every vertex; 0 if the states are too many to picture."""
-        home = self.drawing.home
-        if not 0 < len(self) <= min(PICTURED_STATES, PICTURED_SQUARES / (home.places.max() + 1) ** 2):
+        if not 0 < len(self) <= min(PICTURED_STATES, PICTURED_SQUARES / (self.drawing.home.places.max() + 1) ** 2):
             return 0
-        size = np.subtract(home.board.bounds[2:], home.board.bounds[:2])
-        card = size + 0.24 * size.max()
-        return float(
-            min(0.97 * pdist(self.points / card, "chebyshev").min(initial=np.inf), 0.36 * self.radius / size.max())
-        )
+        touching = pdist(self.points / _size(self._card), "chebyshev").min(initial=np.inf)
+        return float(min(0.95 * touching, 0.34 * self.radius / _size(self._card).max()))
 
-    def _at_vertices(self, shapes: Sequence[shapely.Geometry]) -> list[shapely.Geometry]:
-        middle = np.reshape(self.drawing.home.board.bounds, (2, 2)).mean(axis=0)
+    def _at_vertices(self, shapes: Sequence[shapely.Geometry]) -> Geometries:
+        middle = shapely.get_coordinates(self._card.centroid)
         small = shapely.transform(np.array(shapes), lambda points: (points - middle) * self._shrink)
-        return list(sheet.moved(np.tile(small, len(self)), *self.points.repeat(len(small), axis=0).T))
+        return sheet.moved(np.tile(small, len(self)), *self.points.repeat(len(small), axis=0).T)
 
     def _small_boards(self) -> GeoDataFrame:
         slots = self.drawing.stage.slots(list(self.graph.positions), state=np.arange(len(self)))
         return slots.set_geometry(self._at_vertices(list(self.drawing.home.polygons)), crs=sheet.CRS)
 
-    @cached_property
-    def _card(self) -> shapely.Geometry:
-        box = self.drawing.home.board.outline.envelope
-        return box.buffer(0.12 * np.subtract(box.bounds[2:], box.bounds[:2]).max(), quad_segs=4)
-
     def _route(self) -> GeoDataFrame:
-        """An arrow for each move of the last solution that joins two drawn states."""
-        state = (
-            {tuple(position): number for number, position in enumerate(self.graph.positions.tolist())}
-            if self.routes
-            else {}
-        )
-        walk = [state.get(tuple(position.tolist())) for route in self.routes[-1:] for position in route.positions]
-        steps = [step for step in range(1, len(walk)) if walk[step - 1] is not None and walk[step] is not None]
-        ends = self.points[np.array([walk[step - 1 : step + 1] for step in steps], int).reshape(-1, 2)]
-        if self._shrink:  # stop at the edges of the small boards
+        """A line for each move of the last solution that joins two drawn states."""
+        route = self.routes[-1]
+        state = {row.tobytes(): number for number, row in enumerate(self.graph.positions.astype(np.int32))}
+        walk = np.array([state.get(position.astype(np.int32).tobytes(), -1) for position in route.positions])
+        steps = np.flatnonzero((walk[:-1] >= 0) & (walk[1:] >= 0) & (walk[:-1] != walk[1:]))
+        ends = self.points[np.column_stack([walk[steps], walk[steps + 1]])]
+        if self._shrink:  # stop at the edges of the cards
             along = ends[:, 1] - ends[:, 0]
-            half = self._shrink * np.subtract(self._card.bounds[2:], self._card.bounds[:2]) / 2
-            inside = along / (abs(along) / half).max(axis=1, keepdims=True)
+            inside = along / (abs(along) / (self._shrink * _size(self._card) / 2)).max(axis=1, keepdims=True)
             ends += np.stack([inside, -inside], axis=1)
-        moves = [(self.routes[-1].moves or [])[step - 1] for step in steps]
-        return sheet.layer(shapely.linestrings(ends), step=steps, move=moves)
+        moves = np.array(route.moves or [], object)[steps]
+        return sheet.layer(
+            shapely.linestrings(ends), step=steps, source=walk[steps], target=walk[steps + 1], move=moves
+        )
 
     def printed(self) -> list[Overlay]:
-        """Return the space for paper, where a small board lies on a card in the color of its distance."""
+        """Return the space for paper: each small board on a card that shows its distance, or a route with stops."""
         layers = dict(self.layers)
         if len(self.graph.edges) > PRINTED_EDGES:
             del layers["moves"]
         if self._shrink:
+            home = self.drawing.home
             cards = sheet.layer(self._at_vertices([self._card]), distance=self.graph.distances)
-            mats = sheet.layer(
-                self._at_vertices(
-                    [self.drawing.home.board.outline.envelope.buffer(0.1 * self.drawing.home.side, join_style="mitre")]
-                )
-            )
+            mats = self._at_vertices([home.board.outline.envelope.buffer(0.08 * home.side, join_style="mitre")])
             layers["states"] = Overlay(cards, replace(self.distance_style, width=0.15))
-            layers["pictures"], layers["boards"] = Overlay(mats, Style(fill="#ffffff", stroke=None)), layers["pictures"]
+            layers["mats"] = Overlay(sheet.layer(mats), Style(fill="#ffffff", stroke=None))
+            layers["pictures"] = layers.pop("pictures")
+        elif "route" in layers:
+            stops = layers["states"].features.iloc[np.unique(layers["route"].features[["source", "target"]])]
+            bold = replace(self.distance_style, stroke=INK, width=0.35, size=4, label="distance", label_pt=7)
+            layers["stops"] = Overlay(stops, replace(bold, legend=None))
         return list(layers.values())
 
     def gexf(self, page: PageOptions) -> str:
@@ -207,7 +209,7 @@ class Space:
         return "\n".join(
             [
                 '<?xml version="1.0" encoding="UTF-8"?>',
-                '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">',
+                f'<gexf xmlns="{_GEXF}" xmlns:viz="{_GEXF}/viz" version="1.2">',
                 '<graph defaultedgetype="undirected" mode="static">',
                 '<attributes class="node"><attribute id="distance" title="distance" type="integer"/></attributes>',
                 *("<nodes>", *nodes, "</nodes>"),

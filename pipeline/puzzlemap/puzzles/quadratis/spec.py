@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import BeforeValidator
 
 from puzzlemap.errors import InputError, suggestion, under
 from puzzlemap.groups.permutations import parse_cycles
@@ -12,7 +14,7 @@ from puzzlemap.limits import require_at_most
 from puzzlemap.moves.model import Ints, Model
 from puzzlemap.options import Section, invalid
 from puzzlemap.puzzles.common.board import PictureText
-from puzzlemap.puzzles.common.scramble import MovesSpec, Scramble, Start, counted, move_words
+from puzzlemap.puzzles.common.scramble import MovesSpec, Scramble, Start, counted
 from puzzlemap.puzzles.quadratis.home import Home, HomeSpec
 from puzzlemap.puzzles.quadratis.surface import Surface, paste
 from puzzlemap.read.inputs import Inputs
@@ -74,14 +76,23 @@ class QuadratisScramble(Scramble):
         return value if isinstance(value, Mapping) else {"picture": value}
 
 
+_Picture = str | list[str]
+_AnyPasting = Annotated[
+    Pasting, BeforeValidator(Pasting.long_form, json_schema_input_type=Pasting | Literal["standard", "across"])
+]
+_AnyScramble = Annotated[
+    QuadratisScramble, BeforeValidator(QuadratisScramble.long_form, json_schema_input_type=QuadratisScramble | _Picture)
+]
+
+
 class QuadratisSpec(MovesSpec):
     """Colored squares, pasted into a surface and pushed round it."""
 
-    home: HomeSpec
+    home: Annotated[HomeSpec, BeforeValidator(HomeSpec.long_form, json_schema_input_type=HomeSpec | _Picture)]
     """The solved position: a picture, or a layer of squares with a column "color"."""
-    pasting: Pasting = Pasting(right="standard", up="standard")
+    pasting: _AnyPasting = Pasting(right="standard", up="standard")
     """How the sides of the squares are pasted together."""
-    scramble: QuadratisScramble | None = None
+    scramble: _AnyScramble | None = None
     """What to bring home."""
 
     def load(self, inputs: Inputs) -> "Quadratis":
@@ -124,7 +135,7 @@ def _read_moves(text: str, surface: Surface) -> list[int]:
         for number, (name, squares) in enumerate(surface.pushes.items())
         for square in squares
     }
-    words = move_words(text)
+    words = re.findall(r"[^\s,;]+", text)
     for word in words:
         if word.upper() not in numbers:
             raise InputError(

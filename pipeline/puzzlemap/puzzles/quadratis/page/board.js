@@ -2,6 +2,8 @@
 
 const COLUMNS = Math.max(...PUZZLE.places.map(([, column]) => column)) + 1;
 const ROWS = Math.max(...PUZZLE.places.map(([row]) => row)) + 1;
+// The font size, as a share of a square's side, at which every name of a color fits.
+const NAME_SIZE = 1.25 / Math.max(...PUZZLE.colors.map((color) => [...color.name].length));
 const SLIDE_MS = 170;
 const RELEASE = 0.3; // of a square: a drag let go past this becomes a move
 
@@ -17,15 +19,12 @@ function placeAt(element, x, y) {
   element.style.setProperty("--y", y);
 }
 
-// The share of a square's side at which a color's name fits in it.
-function nameSize(color) {
-  return Math.min(0.4, 1.35 / [...color.name].length);
-}
-
 // Draw a position on a canvas, centred on x, y with its longer side `size`.
 function drawPosition(pen, position, x, y, size) {
   const side = size / Math.max(COLUMNS, ROWS);
   const gap = side > 5 ? side * 0.08 : 0;
+  pen.strokeStyle = "#0000002e";
+  pen.lineWidth = 0.6;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   PUZZLE.places.forEach(([row, column], square) => {
@@ -34,7 +33,8 @@ function drawPosition(pen, position, x, y, size) {
     const top = y + (row - ROWS / 2) * side;
     pen.fillStyle = color.fill;
     pen.fillRect(left + gap / 2, top + gap / 2, side - gap, side - gap);
-    const letters = side * Math.min(0.7, 1.35 / [...color.name].length);
+    if (gap) pen.strokeRect(left + gap / 2, top + gap / 2, side - gap, side - gap);
+    const letters = side * Math.min(0.7, NAME_SIZE);
     if (letters < 7) return;
     pen.fillStyle = color.ink;
     pen.font = `600 ${letters}px system-ui, sans-serif`;
@@ -58,7 +58,9 @@ class Board {
     this.position = HOME;
     element.style.setProperty("--columns", COLUMNS);
     element.style.setProperty("--rows", ROWS);
-    element.style.setProperty("--rim", PUZZLE.marks.length ? 0.8 : 0);
+    element.style.setProperty("--rim", PUZZLE.marks.length ? 0.8 : 0.12);
+    element.style.setProperty("--name", Math.min(0.4, NAME_SIZE));
+    for (const [row, column] of PUZZLE.places) added(element, "well", column, row);
     this.squares = PUZZLE.places.map(([row, column], square) => {
       const frame = added(element, "square", column, row);
       frame.addEventListener("pointerdown", (event) => this.grab(event, square));
@@ -66,7 +68,7 @@ class Board {
     });
     for (const { square, way, mark } of PUZZLE.marks) {
       const [row, column] = PUZZLE.places[square];
-      const out = this.squareAt(row + WAYS[way].y, column + WAYS[way].x) < 0 ? 0.68 : 0.34;
+      const out = this.squareAt(row + WAYS[way].y, column + WAYS[way].x) < 0 ? 0.7 : 0.36;
       const label = added(element, "mark", column + out * WAYS[way].x, row + out * WAYS[way].y);
       label.appendChild(document.createElement("span")).textContent = mark;
     }
@@ -106,7 +108,6 @@ class Board {
     tile.textContent = color.name;
     tile.style.backgroundColor = color.fill;
     tile.style.color = color.ink;
-    tile.style.fontSize = `calc(var(--square) * ${nameSize(color)})`;
   }
 
   // Glide back to rest from `part` of a move. The position has already changed: nothing waits for this.

@@ -90,10 +90,10 @@ class Graph {
       ([low, high], node) => [Math.min(low, node[axis]), Math.max(high, node[axis])], [Infinity, -Infinity]);
     const [left, right] = range("x");
     const [top, bottom] = range("y");
-    const fits = Math.min(this.canvas.clientWidth / (right - left + 1.3), this.canvas.clientHeight / (bottom - top + 1.3));
+    const fits = Math.min(this.canvas.clientWidth / (right - left + 1.6), this.canvas.clientHeight / (bottom - top + 1.6));
     const wanted = { x: (left + right) / 2, y: (top + bottom) / 2, scale: Math.min(fits, 110) };
     if (!this.camera || CALM) this.camera = wanted;
-    for (const key in wanted) this.camera[key] += (wanted[key] - this.camera[key]) * 0.15;
+    for (const key in wanted) this.camera[key] += (wanted[key] - this.camera[key]) * 0.2;
   }
 
   draw() {
@@ -118,13 +118,13 @@ class Graph {
     stroke(this.edges, "line", 2);
     stroke([this.trail], "accent", Math.max(1.5, scale / 30));
 
-    const pictured = scale * 0.45 >= 2 * Math.max(COLUMNS, ROWS) && nodes.length * HOME.length <= PICTURE_SQUARES;
+    const pictured = scale * 0.6 >= 2 * Math.max(COLUMNS, ROWS) && nodes.length * HOME.length <= PICTURE_SQUARES;
     const here = this.trail.at(-1);
     for (const node of [...nodes.filter((other) => other !== here), here]) {
       const name = node.position === HOME ? "home" : node === here ? "you" : node === nodes[0] ? "start" : "";
       const ring = node.position === HOME ? "gold" : node === here ? "accent" : "line";
       const [x, y] = at(node);
-      const size = pictured ? scale * (name ? 0.56 : 0.45) : Math.max(5, scale * 0.25) * (name ? 1.6 : 1);
+      const size = pictured ? scale * (name ? 0.72 : 0.6) : Math.max(5, scale * 0.25) * (name ? 1.6 : 1);
       const half = size * 0.6;
       pen.beginPath();
       pen.roundRect(x - half, y - half, 2 * half, 2 * half, pictured ? half / 4 : half);
