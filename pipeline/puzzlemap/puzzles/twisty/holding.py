@@ -52,35 +52,38 @@ class Holding:
         return generators, made
 
     @cached_property
-    def turn_count(self) -> int:
-        """How many of `turns` differ on the stickers."""
-        return Chain(np.array([self.puzzle.turn(turn) for turn in [0, *self.turns[0]]])).order
+    def turn_group(self) -> Chain:
+        """What `turns` do to the stickers."""
+        return Chain(np.array([self.puzzle.turn(turn) for turn in [0, *self.turns[0]]]))
 
     @cached_property
-    def anchored(self) -> tuple[int | None, Sequence[Twist]] | None:
-        """The anchor and the moves that `depths` counts, or None if no piece holds the puzzle still.
-
-        Where the allowed twists can only reach some state by turning the whole puzzle, the moves also include
-        what such a turn makes of them.
-        """
-        if self.turn_count == 1:
-            return None, self.allowed
-        carried = self._carried_by_turns()
-        symmetric = self._has_every_twist and len(carried) == len(self.allowed)
-        for twists in [self.allowed, carried][: 1 + (len(carried) > len(self.allowed))]:
-            for anchor in islice(self._anchors(), _ANCHORS_TRIED):
-                kept = [twist for twist in twists if not self.puzzle.holds(twist, anchor)]
-                generators = self.puzzle.thinned(kept)
-                if len(self.recolorings(generators, self.puzzle.home, self.turns[1])) == 1 and (
-                    symmetric or Chain(self.puzzle.permutations(generators)).order * self.turn_count == self.group.order
-                ):
-                    return anchor, kept
+    def anchor(self) -> int | None:
+        """The piece to hold still. None if the twists never turn the whole puzzle, or if no piece will do."""
+        puzzle = self.puzzle
+        if self.turn_group.order == 1:
+            return None
+        allowed = set(self.allowed)
+        symmetric = self._has_every_twist and all(
+            puzzle.carried(twist, turn) in allowed for twist in self.generators for turn in self.turns[0]
+        )
+        for anchor in islice(self._anchors(), _ANCHORS_TRIED):
+            kept = puzzle.thinned([twist for twist in self.allowed if not puzzle.holds(twist, anchor)])
+            reaches_no_state_twice = len(self.recolorings(kept, puzzle.home, self.turns[1])) == 1
+            if reaches_no_state_twice and (
+                symmetric or Chain(puzzle.permutations(kept)).order * self.turn_group.order == self.group.order
+            ):
+                return anchor
         return None
 
+    @property
+    def is_still(self) -> bool:
+        """Whether `moves` reach each state in one position only."""
+        return self.anchor is not None or self.turn_group.order == 1
+
     @cached_property
-    def solving(self) -> Sequence[Twist]:
-        """The moves of solutions: those that `depths` counts, provided that all of them are allowed."""
-        return self.anchored[1] if self.anchored and set(self.anchored[1]) <= set(self.allowed) else self.allowed
+    def moves(self) -> list[Twist]:
+        """The twists that `depths` and solutions count."""
+        return [twist for twist in self.allowed if self.anchor is None or not self.puzzle.holds(twist, self.anchor)]
 
     def recolorings(self, twists: Sequence[Twist], position: Ints, turns: Bools) -> Ints:
         """Return how each of `turns` renames the colors, if `twists` might then bring `position` home."""
@@ -102,8 +105,9 @@ class Holding:
                 self._append(written, part, moves)
         return written
 
-    def is_core(self, piece: int) -> bool:
-        return bool(self._cores[piece])
+    @property
+    def holds_a_corner(self) -> bool:
+        return self.anchor is not None and not self._cores[self.anchor]
 
     @cached_property
     def _cores(self) -> Bools:
@@ -127,20 +131,6 @@ class Holding:
             if not set(layers) <= axis - set(twist.layers):
                 break
         written.append(twist)
-
-    def _carried_by_turns(self) -> list[Twist]:
-        puzzle, allowed = self.puzzle, set(self.allowed)
-        if self._has_every_twist and all(
-            puzzle.carried(twist, turn) in allowed for twist in self.generators for turn in self.turns[0]
-        ):
-            return list(self.allowed)
-        twists = list(self.allowed)
-        for twist in twists:
-            for turn in self.turns[0]:
-                if (carried := puzzle.carried(twist, turn)) not in allowed:
-                    allowed.add(carried)
-                    twists.append(carried)
-        return twists
 
     def _fitting(self, twists: Sequence[Twist], position: Ints) -> Bools:
         """Say of each element whether, by renaming colors, it gives each orbit of stickers the colors of home."""

@@ -60,10 +60,8 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
     files, notices = _exports(loaded, holding)
     if summary["states"] is None:
         notices.append(
-            "Some pieces look alike, and this puzzle is too large to allow for that: states are not counted."
+            "Some pieces look alike, and for this puzzle that cannot be allowed for: states are not counted."
         )
-    elif not holding.anchored:
-        notices.append("No piece holds this puzzle still under its twists, so it has no table of depths.")
     return Result(
         summary=summary | {"drawn": drawn},
         layers={"board": board, "frames": steps.layers["frames"], "factors": factors, "stickers": stickers}
@@ -107,7 +105,7 @@ def _question(
         text = "How many pieces of this puzzle have one sticker? How many have two, and how many more?"
         return Question(text=text, blocks=[pages.puzzle_map(drawing, captioned=False)], key=counts, answer_line=True)
     # One diagram for each layer that turns; the outer layers come first.
-    shown = drawing.puzzle.thinned(holding.solving)[:_WORKSHEET_DIAGRAMS]
+    shown = drawing.puzzle.thinned(holding.moves)[:_WORKSHEET_DIAGRAMS]
     text = (
         "Which twists bring the scrambled puzzle on the left home, with one color on each face? Use as few as you can."
     )
@@ -139,7 +137,7 @@ def _exports(loaded: TwistyPuzzle, holding: Holding) -> tuple[dict[str, str], li
         return {}, []
     if len(puzzle.home) > limits.TURNED_STICKERS or len(puzzle.home) * len(loaded.allowed) > limits.EXPORT_ENTRIES:
         return {}, ["The puzzle is too large to export to twsearch, cubing.js and GAP."]
-    counted_moves = holding.solving or loaded.allowed
+    counted_moves = holding.moves or loaded.allowed
     sets = exports.piece_sets(puzzle, puzzle.permutations(holding.generators))
     files = {
         "puzzle.g": exports.gap(puzzle, exports.base_moves(notation, holding.generators), holding.turns[0]),

@@ -7,7 +7,7 @@ from puzzlemap.puzzles.common.scramble import scramble_summary
 from puzzlemap.puzzles.twisty import limits
 from puzzlemap.puzzles.twisty.holding import Holding
 from puzzlemap.puzzles.twisty.layout import lay_out
-from puzzlemap.puzzles.twisty.routes import Searches
+from puzzlemap.puzzles.twisty.searches import Searches
 from puzzlemap.puzzles.twisty.spec import TwistyPuzzle
 from puzzlemap.result import Result
 from puzzlemap.search.work import Work
@@ -19,8 +19,8 @@ def solve(loaded: TwistyPuzzle, work: Work) -> Result:
     searches = Searches(holding, loaded.notation, work, spec.max_states)
     states = count_states(holding, searches)
     depths = None
-    if states is not None and states <= spec.max_states and searches.counting:
-        depths = searches.counting.depths()
+    if states is not None and states <= spec.max_states:
+        depths = searches.space.depths()
         if depths and sum(depths) != states:
             raise CheckError(f"The search found {sum(depths):,} states, but the group has {states:,}.")
     routes = searches.routes(spec.scramble, loaded.typed) if spec.scramble else []
@@ -46,11 +46,11 @@ def solve(loaded: TwistyPuzzle, work: Work) -> Result:
 def count_states(holding: Holding, searches: Searches) -> int | None:
     """Return the order of the twist group over its whole-puzzle turns; or count colorings, if pieces look alike."""
     if not holding.puzzle.has_look_alikes:
-        return holding.group.order // holding.turn_count
+        return holding.group.order // holding.turn_group.order
     stickers = len(holding.puzzle.home)
     if stickers > limits.TURNED_STICKERS or stickers * len(holding.allowed) > limits.TWIST_ENTRIES:
         return None
     try:
-        return searches.counting.states() if searches.counting else None
+        return searches.engine.states() if holding.is_still else None
     except LimitError:
         return None

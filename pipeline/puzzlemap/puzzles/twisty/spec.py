@@ -8,9 +8,11 @@ from math import factorial, prod
 from string import ascii_lowercase
 from typing import Annotated, ClassVar, Self
 
+import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from puzzlemap.errors import InputError, under
+from puzzlemap.groups.chain import TABLE_ENTRIES
 from puzzlemap.limits import require_at_most
 from puzzlemap.options import OneOrMore, Section, invalid
 from puzzlemap.puzzles.common.scramble import MovesSpec
@@ -228,7 +230,9 @@ def _require_buildable(puzzle: Laminate) -> None:
     require_at_most(stickers, limits.STICKERS, "stickers", _SMALLER)
     require_at_most(puzzle.twist_count, limits.TWISTS, "twists", _SMALLER)
     if not puzzle.has_look_alikes:
-        require_at_most(stickers, limits.TURNED_STICKERS, "stickers on pieces that all differ", _SMALLER)
+        # Counting fixes the pieces of a type one by one, with a table row for each place left to its sticker.
+        rows = int(np.bincount(puzzle.types)[puzzle.types[puzzle.piece_of]].sum()) // 2
+        require_at_most(rows * stickers, TABLE_ENTRIES, "table entries to count the states", _SMALLER)
 
 
 def _with_powers(puzzle: Laminate, twists: Sequence[Twist]) -> list[Twist]:

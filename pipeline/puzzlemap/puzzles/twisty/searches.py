@@ -13,7 +13,8 @@ from puzzlemap.errors import CheckError, under
 from puzzlemap.geometry.arrays import Ints
 from puzzlemap.moves.engine import Engine
 from puzzlemap.moves.model import Model
-from puzzlemap.puzzles.common.scramble import Route, Scramble, seeded_starts
+from puzzlemap.puzzles.common.scramble import Route, Scramble
+from puzzlemap.puzzles.twisty.cosets import Cosets
 from puzzlemap.puzzles.twisty.holding import Holding
 from puzzlemap.puzzles.twisty.laminate import Twist
 from puzzlemap.puzzles.twisty.notation import Notation
@@ -21,37 +22,38 @@ from puzzlemap.search.work import Work
 
 
 class Searches:
-    """The engines of one puzzle, each made when it is first asked for."""
+    """The searches of one puzzle. Each is set up when it is first needed."""
 
     def __init__(self, holding: Holding, notation: Notation, work: Work, max_states: int) -> None:
         self._holding, self._notation, self._work, self._max_states = holding, notation, work, max_states
         self._puzzle = holding.puzzle
 
-    def engine(self, twists: Sequence[Twist]) -> Engine:
+    @cached_property
+    def engine(self) -> Engine:
+        twists = self._holding.moves
         moves = dict(zip(map(self._notation.name, twists), self._puzzle.permutations(twists), strict=True))
         return Engine(Model(self._puzzle.home, moves, self._puzzle.piece_of), self._work, max_states=self._max_states)
 
     @cached_property
-    def counting(self) -> Engine | None:
-        """The engine whose states are the puzzle's, one for one."""
-        return self.engine(self._holding.anchored[1]) if self._holding.anchored else None
+    def space(self) -> Engine | Cosets:
+        """What knows each state's distance from home."""
+        if self._holding.is_still or self._puzzle.has_look_alikes:
+            return self.engine
+        return Cosets(self._holding, self._work, self._max_states)
 
     def routes(self, scramble: Scramble, typed: Sequence[Twist] | None) -> list[Route]:
-        if typed is not None:
-            return [self._route(self._puzzle.apply(self._puzzle.home, typed), self._puzzle.undone(typed))]
-        moves, engine = self._solving
+        puzzle, moves = self._puzzle, self._holding.moves
         with under("scramble"):
-            starts = seeded_starts(engine.model, engine, scramble)
-        return [self._route(start.position, [moves[move] for move in start.known or ()]) for start in starts]
-
-    @cached_property
-    def _solving(self) -> tuple[Sequence[Twist], Engine]:
-        moves, anchored = self._holding.solving, self._holding.anchored
-        return moves, self.counting if self.counting and anchored and anchored[1] is moves else self.engine(moves)
+            if scramble.distance is not None:
+                seeded = enumerate(scramble.distance, scramble.seed)
+                return [self._route(self.space.at_distance(distance, seed), []) for seed, distance in seeded]
+            if typed is None:
+                typed = [moves[move] for move in self.engine.model.shuffle(scramble.shuffle or 0, scramble.seed)]
+            return [self._route(puzzle.apply(puzzle.home, typed), puzzle.undone(typed))]
 
     def _route(self, start: Ints, undone: Sequence[Twist]) -> Route:
         """Solve `start`, which the twists `undone` may be known to solve."""
-        holding, puzzle, (moves, engine) = self._holding, self._puzzle, self._solving
+        holding, puzzle, moves, engine = self._holding, self._puzzle, self._holding.moves, self.engine
         number = {twist: move for move, twist in enumerate(moves)}
         known = holding.rewritten(undone, number) or []
         reached = puzzle.apply(start, known)
@@ -74,8 +76,7 @@ class Searches:
             return Route([start], None, solvable=solvable)
         best = min(found, key=len)
         # With a corner held still, one twist of its layer takes several moves. Never print more than was typed.
-        anchor = holding.anchored[0] if holding.anchored else None
-        if anchor is not None and not holding.is_core(anchor):
+        if holding.holds_a_corner:
             direct = holding.rewritten(undone, set(holding.allowed))
             if direct and len(direct) < len(best):
                 best, optimal = direct, len(direct) == 1

@@ -1,0 +1,98 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+import shapely
+
+from puzzlemap.puzzles.twisty.drawing import Drawing
+from tests.puzzles.twisty.puzzles import NORMALS, PRISM, SPELLED_LINE, SpaceCube, cube, line, load, polygon, solve
+
+SOLIDS = [PRISM, [line(2), polygon(3)], [polygon(12), line(1)], [cube(1)], [cube(4)], [line(2), line(3), line(5)]]
+SOLIDS += [[SPELLED_LINE, polygon(6)]]
+OTHERS = [[line(1)], [polygon(5)], [cube(3, 2)], [polygon(3), polygon(4)], [cube(3, 4)], [cube(2), line(3), line(1)]]
+
+
+@pytest.mark.parametrize("factors", SOLIDS + OTHERS)
+def test_each_sticker_has_a_polygon_of_its_own(factors):
+    result = solve(factors, max_states=0)
+    stickers, pieces = result.layers["stickers"], result.layers["factors"]
+    assert len(stickers) == result.summary["stickers"]
+    assert Counter(map(str, stickers["piece"].value_counts())) == {
+        each: count for each, count in result.summary["pieces_by_stickers"].items() if each != "0"
+    }
+    assert pieces["factor"].value_counts().prod() == result.summary["pieces"]
+    for layer in (stickers, pieces):
+        assert (layer.area > 0.01).all()
+        assert layer.union_all().area == pytest.approx(layer.area.sum())
+
+
+@pytest.mark.parametrize("layers", [2, 3])
+def test_the_net_shows_what_a_cube_in_space_would(layers):
+    scramble = "R U' F2 D L' B y Rw"
+    result = solve([cube(layers)], scramble={"moves": scramble}, time_limit=0.01, max_states=0)
+    start, home = result.layers["steps"].query("step == 0"), result.layers["stickers"]
+    in_space = SpaceCube(layers).play(scramble)
+    for face in NORMALS:
+        on = start[(home["color"] == face).to_numpy()]
+        assert "".join(
+            on["color"].to_numpy()[np.lexsort((on.centroid.x.round(3), -on.centroid.y.round(3)))]
+        ) == in_space.face(face)
+    centres = home.dissolve("color").centroid
+    assert "".join(centres.x.drop(["U", "D"]).sort_values().index) == "LFRB"
+    assert centres["U"].y > centres["F"].y > centres["D"].y
+
+
+@pytest.mark.parametrize("factors", [PRISM, PRISM[::-1], [cube(3)]])
+@pytest.mark.parametrize("face", ["U", "D"])
+def test_a_face_turns_clockwise_on_the_net_and_its_arc_says_so(factors, face):
+    loaded = load(factors)
+    drawing, puzzle = Drawing(loaded.puzzle, loaded.notation), loaded.puzzle
+    on = np.flatnonzero(puzzle.home == puzzle.colors.index(face))
+    places = shapely.get_coordinates(shapely.centroid(drawing.polygons)) @ [1, 1j]
+    centre = places[on].mean()
+    turn = np.exp(-2j * np.pi / (len(puzzle.colors) - 2))
+    assert places[puzzle.permutation(loaded.notation.read(face))[on]] - centre == pytest.approx(
+        (places[on] - centre) * turn, abs=1e-6
+    )
+    for name, clockwise in [(face, True), (f"{face}'", False)]:
+        (arc,) = drawing.arrows(name)
+        assert shapely.LinearRing(arc.coords).is_ccw != clockwise
+
+
+@pytest.mark.parametrize("factors", SOLIDS)
+def test_the_template_folds_into_the_puzzle(factors):
+    result = solve(factors, template=True, max_states=0)
+    (part,) = result.cutting.parts
+    tabs, stickers, folds = (overlay.features for overlay in part.marks)
+    faces = stickers.dissolve("color", grid_size=1e-7)
+    edges, hinges = 3 * (len(faces) - 2), len(faces) - 1
+    assert (part.outline.geom_type, len(part.outline.interiors)) == ("Polygon", 0)
+    assert (len(tabs), len(folds)) == (edges - hinges, edges)
+    assert part.outline.area == pytest.approx(tabs.area.sum() + stickers.area.sum())
+    assert folds.interpolate(0.5, normalized=True).within(part.outline.buffer(-0.01)).all()
+    # Stickers that meet across a fold belong to one piece.
+    pieces = result.layers["stickers"]["piece"].to_numpy()
+    first, second = stickers.sindex.query(stickers.buffer(1e-5), predicate="intersects")
+    shared = shapely.intersection(stickers.buffer(1e-5).to_numpy()[first], stickers.geometry.to_numpy()[second])
+    across = (shapely.length(shared) > 0.1) & (
+        stickers["color"].to_numpy()[first] != stickers["color"].to_numpy()[second]
+    )
+    assert across.any()
+    assert (pieces[first[across]] == pieces[second[across]]).all()
+
+
+def test_a_cube_has_its_customary_colors():
+    colors = solve([cube(2)], max_states=0).styles["stickers"].colors
+    strongest = {face: max("rgb", key=lambda c: colors[face][1 + 2 * "rgb".index(c) :][:2]) for face in "RFB"}
+    assert (colors["U"], strongest) == ("#ffffff", {"R": "r", "F": "g", "B": "b"})
+
+
+def test_a_worksheet_keeps_the_solution_for_its_key():
+    result = solve(PRISM, scramble={"moves": "A U2 C"}, worksheet=True)
+    assert result.summary["solution"] == "C U2' A"
+    assert "C  U2'  A" in [getattr(block, "text", "") for block in result.question.key]
+    assert not any(hasattr(block, "text") for block in result.question.blocks)
+
+
+def test_draw_limits_the_diagrams():
+    assert [solve(PRISM, draw=draw).summary["drawn"] for draw in (0, 5, 100)] == [0, 5, 22]
