@@ -30,6 +30,10 @@ def texts(choices: Sequence[str], numbers: Any) -> Any:
     return Series(choices, dtype=str).array.take(np.ravel(numbers).astype(np.intp))
 
 
+def _numbers_in_order(label: str) -> float:
+    return int(label) if label.isdecimal() else np.inf
+
+
 def placements(puzzle: Matching, labellings: Labellings) -> tuple[Ints, Ints]:
     """Return the piece on each cell and its turn, a row for each solution. Twins go to cells in their listed order."""
     tray = puzzle.tray
@@ -139,15 +143,16 @@ class Drawing:
 
     @cached_property
     def spot_style(self) -> Style:
+        labels = self.puzzle.labels
         return Style(
             fill="#ffffff",
             width=0.15,
             color_by="label",
-            categories=self.puzzle.labels,
+            categories=labels if self.puzzle.spec.pairs else sorted(labels, key=_numbers_in_order),
             colors=pair_colors(self.puzzle.spec.pairs),
-            legend="{}" if len(self.puzzle.labels) <= 24 else None,
+            legend="{}" if len(labels) <= 24 else None,
             label="mark",
-            label_pt=11,
+            label_pt=13,
         )
 
     @property

@@ -15,10 +15,10 @@ from puzzlemap.puzzles.matching.layers import PIECE, Drawing, texts
 from puzzlemap.puzzles.matching.puzzle import counted
 from puzzlemap.result import Block, Cutting, Grid, Map, Overlay, Page, Part, Question, Result, Row, Style, Table, Text
 
-NAME = Style(stroke=None, label="text", label_pt=13)
-TURN = Style(stroke=None, label="text", label_pt=8)
+NAME = Style(stroke=None, label="text", label_pt=16)
+TURN = Style(stroke=None, label="text", label_pt=9)
 MOST_IN_KEY = 12
-MOST_CELLS_IN_TABLE = 100
+MOST_CELLS_ON_ONE_SHEET = 64
 
 
 def with_pages(result: Result, drawing: Drawing) -> Result:
@@ -27,7 +27,7 @@ def with_pages(result: Result, drawing: Drawing) -> Result:
     headline = _headline(result.summary)
     blocks: list[Block] = [Text(headline, "lead")]
     if drawing.drawn:
-        blocks += [Text(printed.legend(), "note"), *printed.first_solution()]
+        blocks += printed.first_solution()
     pages = [Page(blocks)]
     if drawing.drawn and drawing.solved.orbit[drawing.drawn - 1]:
         pages.append(Page(printed.orbits()))
@@ -53,7 +53,7 @@ def _headline(summary: dict[str, Any]) -> str:
         return f"The new puzzle has at least {solutions}. It is not proved to have only one."
     if not summary["complete"]:
         return f"The search stopped at {solutions}; there may be more."
-    subject = f"The {'new ' * ('unique' in summary)}{counted(summary['cells'], 'piece')}"
+    subject = f"The {counted(summary['cells'], 'new piece' if 'unique' in summary else 'piece')}"
     ways = f"{subject} {'fits' if summary['cells'] == 1 else 'fit'} in"
     if orbits == 1:
         return f"{ways} exactly one way{', apart from turning the whole tray' * (summary['solutions'] > 1)}."
@@ -80,7 +80,9 @@ class Printed:
 
     def legend(self) -> str:
         marks = zip(self.drawing.marks, self.puzzle.labels, strict=True)
-        letters = ", ".join(f"{mark} {label}" for mark, label in marks if mark != label)
+        letters = ", ".join(
+            f"{mark}\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{label}" for mark, label in marks if mark != label
+        )
         turning = " ↻2 is two steps clockwise from the way it is listed." * self.puzzle.spec.rotate
         return f"Each piece has its name in the middle.{turning}{f' Spots: {letters}.' * bool(letters)}"
 
@@ -101,15 +103,15 @@ class Printed:
         return Map(overlays, height=height)
 
     def first_solution(self) -> list[Block]:
-        drawing = self.drawing
-        if len(self.board) > MOST_CELLS_IN_TABLE:
-            return [self.solution(drawing, 0, 0.8)]
+        drawing, note = self.drawing, Text(self.legend(), "note")
+        if len(self.board) > MOST_CELLS_ON_ONE_SHEET:
+            return [self.solution(drawing, 0, 0.75), note]
         columns = drawing.y_columns(drawing.solved.listed[:1])
         rows = drawing.layers["solutions"].iloc[: len(self.board)]
         table = DataFrame(rows[["cell", "piece", "turn"]]).assign(**columns)
         table.columns = [name.replace("_", " ").capitalize() for name in table.columns]
         caption = "The Y table: each cell's spots, clockwise from its leftmost corner"
-        return [self.solution(drawing, 0, 0.45 if len(self.board) <= 16 else 0.7), Table(table, caption)]
+        return [self.solution(drawing, 0, 0.52), note, Table(table, caption)]
 
     def _small_multiples(self, drawing: Drawing, most: int | None = None) -> Grid:
         """Return the first solution of each orbit."""
@@ -126,7 +128,7 @@ class Printed:
             ],
             backdrop=[Overlay(self.board.cells, PIECE), *border, self.outline],
             captions={frame: f"{frame:,}" for frame in frames},
-            frame_mm=min(2.4 * max(east - west, north - south) / self.shapes.radius, 170),
+            frame_mm=min(2.05 * max(east - west, north - south) / self.shapes.radius, 170),
             noun="solutions",
         )
 
@@ -151,14 +153,41 @@ class Printed:
             Overlay(sheet.layer(self.hubs[cells], frame=frames, text=[piece.name for piece in pieces]), NAME),
         ]
 
+    def empty_tray(self, *, named: bool) -> list[Overlay]:
+        cells = Overlay(self.board.cells, replace(FAINT_BOARD, width=0.25, label="cell" if named else None))
+        return [cells, *self.border, self.outline]
+
     def puzzle_blocks(self, *, named: bool) -> list[Block]:
         """Return the empty tray, then the pieces."""
-        cells = Overlay(self.board.cells, replace(FAINT_BOARD, width=0.25, label="cell" if named else None))
         frames = [Row(range(1, len(self.board) + 1))]
         return [
-            Map([cells, *self.border, self.outline], height=0.42),
+            Map(self.empty_tray(named=named), height=0.42),
             Grid(rows=frames, overlays=self.pieces, frame_mm=20, noun="pieces", aside=True),
         ]
+
+    def to_one_scale(self) -> list[Block]:
+        """Return the tray above its pieces, which fit it when cut out, if one sheet has the room."""
+        if len(self.board) > MOST_CELLS_ON_ONE_SHEET:
+            return self.puzzle_blocks(named=False)
+        west, south, east, north = self.board.bounds
+        boxes = self.pieces[0].features.bounds.to_numpy()
+        step = (boxes[:, 2:] - boxes[:, :2]).max(axis=0) + 0.6 * self.shapes.radius
+        paper_width, paper_height = self.puzzle.spec.page.size_mm
+
+        def misfit(columns: int) -> tuple[float, int]:
+            rows = -(-len(boxes) // columns)
+            width, height = max(east - west, columns * step[0]), north - south + rows * step[1]
+            return max(width / (paper_width - 30), height / (paper_height - 90)), columns * rows
+
+        columns = min(range(1, len(boxes) + 1), key=misfit)
+        row, column = np.divmod(np.arange(len(boxes)), columns)
+        dx = (west + east) / 2 + (column - (columns - 1) / 2) * step[0] - boxes[:, ::2].mean(axis=1)
+        dy = south - 2 * self.shapes.radius - row * step[1] - boxes[:, 3]
+        overlays = self.empty_tray(named=False)
+        for overlay in self.pieces:
+            at, shapes = overlay.features["frame"].to_numpy() - 1, overlay.features.geometry.to_numpy()
+            overlays.append(Overlay(overlay.features.set_geometry(sheet.moved(shapes, dx[at], dy[at])), overlay.style))
+        return [Map(overlays, height=0.8)]
 
     def question(self, headline: str) -> Question:
         spec, marks = self.puzzle.spec, dict(zip(self.puzzle.labels, self.drawing.marks, strict=True))
@@ -180,12 +209,11 @@ class Printed:
         if answers.drawn:
             several = answers.solved.orbit[answers.drawn - 1] > 0
             key.append(self._small_multiples(answers, MOST_IN_KEY) if several else self.solution(answers, 0, 0.6))
-        return Question(text=text, blocks=self.puzzle_blocks(named=False), key=key)
+        return Question(text=text, blocks=self.to_one_scale(), key=key)
 
     def cutting(self) -> Cutting:
         rim = shapely.buffer(self.board.outline, 1.5 * self.shapes.radius, join_style="mitre")
-        cells = Overlay(self.board.cells, replace(FAINT_BOARD, width=0.25))
-        parts = [Part(rim, [cells, *self.border, self.outline])]
+        parts = [Part(rim, self.empty_tray(named=False))]
         by_frame = [dict(list(overlay.features.groupby("frame"))) for overlay in self.pieces]
         for frame, outline in enumerate(self.pieces[0].features.geometry, 1):
             marks = [Overlay(by_frame[layer][frame], self.pieces[layer].style) for layer in (1, 2)]

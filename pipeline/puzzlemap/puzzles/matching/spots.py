@@ -68,7 +68,7 @@ class Shapes:
     def radius(self) -> float:
         """Of a spot: as large as keeps it in its cell, clear of the others and of the piece's name."""
         first, counts = self.sides.starts[self.sides.cell_of], self.sides.counts[self.sides.cell_of]
-        radius = min(0.36 * self.lengths.min(), 0.6 * self.apothem)
+        radius = min(0.33 * self.lengths.min(), 0.53 * self.apothem)
         for step in range(1, counts.max()):
             spots = np.flatnonzero(counts > step)
             others = first[spots] + (spots - first[spots] + step) % counts[spots]
@@ -85,13 +85,14 @@ class Shapes:
 
     def hubs(self) -> Geometries:
         """Return the room for a name in the middle of each cell."""
-        return _discs(self.centres, 1.12 * (self.apothem - self.radius))
+        return _discs(self.centres, min(1.15 * (self.apothem - self.radius), 0.28 * self.lengths.min()))
 
     def corners(self) -> Geometries:
         """Return the room for a note in the corner where each spot's side starts."""
         toward = self.centres[self.sides.cell_of] - self.tails
-        share = np.where(self.sides.counts[self.sides.cell_of] == 3, 0.4, 0.26)[:, None]
-        return _discs(self.tails + share * toward, min(0.5 * self.radius, 0.11 * self.lengths.min()))
+        counts = self.sides.counts[self.sides.cell_of, None]
+        share = np.select([counts == 3, counts == 4], [0.42, 0.28], 0.56)
+        return _discs(self.tails + share * toward, min(0.7 * self.radius, 0.13 * self.lengths.min()))
 
 
 def _discs(centres: Floats, radius: float) -> Geometries:

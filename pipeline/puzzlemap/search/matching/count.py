@@ -59,7 +59,7 @@ def plan(tray: Tray, symmetries: Symmetries, stop: Stop) -> Plan:
     fewest_first = True
     if nodes > 2 * PILOT_NODES:
         searches = [Search(part) for part in sample]
-        patience = int(min(PILOT_NODES, nodes / 30)) // len(searches)
+        patience = int(min(PILOT_NODES, nodes / 30)) // len(searches) + 1
         in_order = scale * sum(s.estimate(stop) / s.run(stop, patience=patience).leverage for s in searches)
         fewest_first, nodes = nodes < in_order, min(nodes, in_order)
 

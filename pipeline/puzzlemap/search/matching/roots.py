@@ -22,6 +22,7 @@ NODES_PER_ROOT = 30_000
 MOST_ROOTS = 2_000
 MOST_SKELETONS = 50_000
 SKELETON_NODES = 5_000_000
+NODES_PER_SKELETON_NODE = 10
 CHOICES = 3
 
 
@@ -69,7 +70,7 @@ def _skeletons(tray: Tray, room: int, nodes: float, stop: Stop) -> list[Ints]:
     small = replace(tray, fixed=blurred[tray.fixed], mates=np.append(blurred[tray.mates[shown]], other), pieces=pieces)
     most = min(MOST_SKELETONS, int(nodes / NODES_PER_ROOT), 10_000_000 // len(tray.across))
     search = Search(small, fewest_first=True)
-    outcome = search.run(stop, keep=most, patience=int(min(SKELETON_NODES, nodes / 10)))
+    outcome = search.run(stop, keep=most, patience=int(min(SKELETON_NODES, nodes / NODES_PER_SKELETON_NODE)))
     if not outcome.exhausted or outcome.counts[0] > most:
         return [tray.fixed]
     # A skeleton uses up its label, which keeps that label off every other spot.

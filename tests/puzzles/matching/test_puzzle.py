@@ -1,0 +1,210 @@
+"""The keys, the border's order, the reasons, the limits and the check."""
+
+from math import factorial
+
+import geopandas
+import numpy as np
+import pytest
+import shapely
+import yaml
+
+from puzzlemap.errors import CheckError, InputError, LimitError
+from puzzlemap.puzzles.matching.check import check
+from puzzlemap.puzzles.matching.spots import marks
+from tests.puzzles.matching.samples import TRI_PUZZLE, hexagon, load, rectangle, sides_of, solvable, solve, triangle
+
+TWO = {"board": rectangle(2, 1), "pieces": ["amcd", "efgm"]}
+
+
+def cells(*polygons):
+    return geopandas.GeoDataFrame(geometry=list(polygons), crs="ESRI:54032")
+
+
+def border_of(*picture):
+    """Name each border edge by its cell and the side of it: Top, Right, Bottom or Left."""
+    sides = sides_of({"grid": "square", "picture": list(picture)})
+    return [" ".join(sides.board.names[spot // 4] + "TRBL"[spot % 4] for spot in ring) for ring in sides.rings]
+
+
+def test_the_border_runs_clockwise_round_outlines_and_then_holes():
+    assert border_of(".a", "bc") == ["aT aR cR cB bB bL bT aL"]
+    assert border_of("abc.i", "d.e..", "fgh..")[1:] == ["iT iR iB iL", "bB eL gT dR"]
+    assert border_of(".a", "b.") == ["aT aR aB aL", "bT bR bB bL"]
+    assert border_of("ab.", "c.d", "efg") == ["aT bT bR dT dR gR gB fB eB eL cL aL", "bB dL fT cR"]
+
+
+def test_unturned_pieces_start_at_the_top():
+    assert solve(**TWO, border=list("aefgcd"), rotate=False).summary["solutions"] == 1
+    assert solve(**TWO, border=list("cdaefg"), rotate=False).summary["solutions"] == 0
+
+
+def test_a_turn_counts_steps_clockwise():
+    assert solve(board=rectangle(1, 1), pieces=["abcd"], border=list("dabc")).layers["solutions"]["turn"].item() == 1
+
+
+def test_with_pairs_the_border_is_matched_as_written():
+    keys = {"board": rectangle(2, 1), "pieces": ["AAAA", "AAAa"], "pairs": [["A", "a"]]}
+    assert solve(**keys, border="A").summary["solutions"] == 2
+    assert solve(**keys, border="a").summary["solutions"] == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"border": "a"}, 'shows "a" on 6 edges, but the pieces have it on 1 side'),
+        ({"border": list("afegcd")}, "No piece fits the border at cell 1"),
+        ({"pieces": ["aaab", "aaac"], "border": "a"}, '"b" is on 1 side away from the border: an odd number'),
+        ({"pieces": ["aaaB", "aaaB"], "border": "a", "pairs": [["B", "b"]]}, '"B" is on 2 sides, but "b" on 0'),
+        ({"pieces": ["abcd", "efgh"]}, "8 sides can find no mate, but the border has room for only 6"),
+        ({"pieces": ["aabb", "ccdd"]}, "exhausted"),
+        ({"pieces": ["aabb", "ccdd"], "method": "milp"}, "exhausted"),
+    ],
+)
+def test_no_solution_has_a_reason(keys, words):
+    result = solve(**TWO | keys, worksheet=True, template=True)
+    assert (result.summary["solutions"], result.summary["orbits"], result.summary["complete"]) == (0, 0, True)
+    assert words in result.summary["reason"]
+    assert result.layers["spots"].empty
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"pieces": ["abcd"]}, "has 1 piece, but the board has 2 cells"),
+        ({"pieces": []}, "has 0 pieces, but the board has 2 cells"),
+        ({"pieces": ["abcd", "abc"]}, r"pieces\[2\].* 3 labels .* 4 sides"),
+        ({"pieces": ["abcd", ["a", "", "b", "c"]]}, "a label is a word"),
+        ({"pieces": {"a": "abcd"}}, "give a list"),
+        ({"pieces": None}, 'needs "pieces"'),
+        ({"border": list("abcde")}, "5 labels, but the border has 6 edges"),
+        ({"pairs": ["a", "b"]}, "2 labels, not 1"),
+        ({"pairs": [["a", "b"], ["b", "c"]]}, '"b" is in two pairs'),
+        ({"design": {}}, '"pieces" does not go with "design"'),
+        ({"pieces": None, "design": {"colors": 9}}, "9 colors cannot all show on 7 edges"),
+        ({"board": cells(shapely.box(0, 0, 2, 2), shapely.box(2, 1, 4, 3))}, "Cells 0 and 1 share only a part"),
+        ({"board": cells(shapely.box(0, 0, 2, 2) - shapely.box(1, 1, 2, 2))}, "Cell 0 is not a convex polygon"),
+    ],
+)
+def test_bad_input(keys, words):
+    with pytest.raises(InputError, match=words):
+        solve(**TWO | keys)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"board": rectangle(50, 50), "design": {}},
+        {"board": rectangle(30, 30), "pieces": np.arange(3600).reshape(-1, 4)},
+        {"board": rectangle(20, 20), "pieces": np.random.RandomState(0).randint(9, size=(400, 4)), "method": "milp"},
+        {"board": cells(shapely.Point(0, 0).buffer(1, 4)), "design": {}},
+    ],
+)
+def test_limits(keys):
+    with pytest.raises(LimitError):
+        load(**keys)
+
+
+def test_doubtful_labels_get_notices():
+    notices = " ".join(solve(board=rectangle(1, 1), pieces=["Red red A a"], pairs=[["A", "a"], ["B", "b"]]).notices)
+    assert 'matching only itself: "Red", "red"' in notices
+    assert 'on no piece: "B", "b"' in notices
+    assert "only in letter case" in notices
+
+
+def test_counts_past_64_bits_are_exact():
+    # Unturned, these meet x to x in any order along a strip.
+    summary = solve(board=rectangle(80, 1), pieces=["axax"] * 30 + ["bxcx"] * 50, rotate=False, draw=3).summary
+    assert summary["solutions"] == factorial(80) // factorial(30) // factorial(50) > 2**64
+    assert summary["drawn"] == 3
+    symmetric = solve(board=rectangle(80, 1), pieces=["axax"] * 30 + ["bxbx"] * 50, rotate=False, draw=0).summary
+    assert 2 * symmetric["orbits"] - symmetric["solutions"] == factorial(40) // factorial(15) // factorial(25)
+    cut = solve(board=rectangle(80, 1), pieces=["axax"] * 30 + ["bxcx"] * 50, rotate=False, draw=0, stop_after=2**62)
+    assert (cut.summary["solutions"], cut.summary["complete"]) == (2**62, False)
+
+
+@pytest.mark.parametrize("keys", [{"board": triangle(12), "stop_after": 7}, {"board": triangle(5), "draw": 40}])
+def test_any_number_of_workers_draws_the_same(keys):
+    keys |= solvable(keys["board"], "abcdef", seed=4)
+    one, three = (solve(**keys, workers=workers) for workers in (1, 3))
+    assert one.summary == three.summary
+    assert one.summary["drawn"] == keys.get("stop_after", 40)
+    assert one.layers["spots"].equals(three.layers["spots"])
+
+
+def test_a_count_cut_short_still_shows_solutions():
+    summary = solve(**solvable(triangle(10), "abcdef", seed=1), time_limit=3, draw=2).summary
+    assert not summary["complete"]
+    assert summary["drawn"] == min(2, summary["solutions"]) > 0
+
+
+def test_the_time_limit_ends_the_integer_program():
+    summary = solve(**solvable(triangle(11), "abcdefghij", seed=1), method="milp", time_limit=0.3).summary
+    assert (summary["solutions"], summary["complete"]) == (0, False)
+    assert "time limit" in summary["reason"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"board": triangle(4), "design": {"colors": 6, "seed": 1}},
+        {"board": triangle(3), "design": {"colors": 3}, "rotate": False},
+        {"board": hexagon("hex", 2), "design": {"colors": 4}, "border": "no"},
+        {"board": rectangle(3, 3), "design": {"free_border": True}, "pairs": [["=1+1", "2"], ["-1", "+1"], ["A", "a"]]},
+    ],
+)
+def test_a_designed_puzzle_reads_back_with_one_orbit(keys, tmp_path):
+    designed = solve(**keys)
+    assert (designed.summary["unique"], designed.summary["complete"], designed.summary["orbits"]) == (True, True, 1)
+    assert designed.files == solve(**keys).files
+    written = yaml.safe_load(designed.files["design.yaml"])
+    (tmp_path / "pieces.csv").write_text(designed.files["pieces.csv"])
+    for pieces in (written["pieces"], tmp_path / "pieces.csv"):
+        again = solve(board=keys["board"], **written | {"pieces": pieces})
+        assert again.summary | {"unique": True} == designed.summary
+
+
+def test_a_design_uses_its_colors_and_its_seed():
+    first, second = (solve(board=triangle(4), design={"colors": 5, "seed": seed}) for seed in (1, 2))
+    assert first.layers["spots"]["label"].nunique() == 5
+    assert first.files != second.files
+
+
+def test_an_unproved_design_is_not_called_unique():
+    result = solve(board=triangle(9), design={"colors": 3}, time_limit=0.2, draw=1)
+    assert (result.summary["unique"], result.summary["complete"]) == (False, False)
+    assert "not proved" in result.headline
+    assert "ran out of time" in result.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("layer", "column", "row", "value", "fault"),
+    [
+        ("spots", "label", 1, "red", "do not match"),
+        ("spots", "label", 0, "red", "does not match the border"),
+        ("solutions", "piece", 0, "9", "not used once"),
+        ("solutions", "turn", 0, 1, "does not show its piece"),
+    ],
+)
+def test_the_check_catches_a_wrong_solution(layer, column, row, value, fault):
+    layers = solve(**TRI_PUZZLE).layers
+    layers[layer].loc[row, column] = value
+    with pytest.raises(CheckError, match=fault):
+        check(load(**TRI_PUZZLE), layers, layers["frames"])
+
+
+def test_marks_tell_labels_apart():
+    assert marks(["black", "blue", "bronze", "R", "red", "3+4", "cat head"]) == ["K", "B", "Br", "R", "Re", "3+4", "Ch"]
+
+
+def test_the_question_and_the_parts_show_the_pieces_as_listed():
+    result = solve(**TRI_PUZZLE, worksheet=True, template=True, draw=0)
+    listed = [piece.labels for piece in load(**TRI_PUZZLE).pieces]
+    tray, *parts = result.cutting.parts
+    assert [tuple(part.marks[0].features["label"]) for part in parts] == listed
+    assert all(part.outline.length == pytest.approx(3 * result.cutting.edge) for part in parts)
+    outline = result.layers["board"].union_all()
+    assert tray.outline.contains(outline)
+    pieces = result.question.blocks[0].overlays[-3].features
+    assert pieces.area.sum() == pytest.approx(outline.area)
+    assert not pieces.intersects(outline).any()
+    assert len(result.question.key) == 2

@@ -1,0 +1,98 @@
+import csv
+import io
+from contextlib import suppress
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from puzzlemap.errors import InputError
+from puzzlemap.read.inputs import Inputs
+from puzzlemap.read.tables import ListedPiece, pieces_csv, read_pieces, text_of
+
+PIECES = [("1", tuple("abcd")), ("2", tuple("bbca")), ("3", tuple("dacc"))]
+ROWS = "1,a,b,c,d\n2,b,b,c,a\n3,d,a,c,c\n"
+HEADER = "ID,Top,Right,Bottom,Left\n"
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tables")
+
+    def read(text, sides=(4, 4, 4)):
+        (folder / "pieces.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return [piece[:2] for piece in read_pieces("pieces.csv", Inputs(folder), sides)]
+
+    return read
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " ", ", ", "   "])
+@pytest.mark.parametrize(
+    "text",
+    [
+        ROWS,
+        HEADER + ROWS,
+        "\ufeff" + (HEADER + ROWS).replace("\n", "\r\n\r\n"),
+        "My nine little picture cards\n\n" + HEADER.upper() + ROWS + ",,,,\n",
+        "Cards\n" + ROWS,
+        "Cards\nKarte,oben,rechts,unten,links\n" + ROWS,
+        "a,b,c,d\nb,b,c,a\nd,a,c,c",
+        "north,east,south,west\na,b,c,d\nb,b,c,a\nd,a,c,c",
+        "left,right,top,bottom,name,notes\nd,b,a,c,1,worn\na,b,b,c,2\nc,a,d,c,3",
+        "piece,1,2,3,4\n" + ROWS,
+        "abcd\nbbca\ndacc",
+        "name,sides\n1,abcd\n2,bbca\n3,dacc",
+        '"ID","A","B","C","D"\n"1","a","b","c","d"\n2,b,b,c,a\n3,d,a,c,c',
+    ],
+)
+def test_lists_as_people_save_them(read, text, separator):
+    assert read(text.replace(",", separator)) == PIECES
+
+
+def test_a_header_is_never_taken_for_a_missing_piece(read):
+    assert read("Karte;oben;rechts;unten;links\n" + ROWS.replace(",", ";"), [4] * 4) == PIECES
+
+
+def test_a_piece_too_many_or_a_side_too_many_is_kept_for_the_error(read):
+    assert len(read(ROWS, [4, 4])) == 3
+    assert read("a,b,c,d\na,b,c,a\na,a,c,c", [3] * 3)[0] == ("1", tuple("abcd"))
+    assert read("id,x,y,z\n1,a,b,c\n2,a,b,b\n3,c,c,c")[0] == ("1", tuple("abc"))
+
+
+def test_labels_may_hold_spaces_and_commas(read):
+    assert read("1;dark red;1,5;2,5\n2;1,5;dark red;2,5", [3, 3])[0] == ("1", ("dark red", "1,5", "2,5"))
+
+
+def test_a_data_frame():
+    frame = pd.DataFrame({"Piece": ["p", "q"], "x": [1.0, 2.0], "y": [2, 1], "z": [1, 1]})
+    assert [piece[:2] for piece in read_pieces(frame, Inputs(), [3, 3])] == [("p", tuple("121")), ("q", tuple("211"))]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("", "no pieces"), (HEADER, "no pieces"), (ROWS.encode("utf-16"), "UTF-8")]
+)
+def test_what_is_no_list(read, text, words):
+    with pytest.raises(InputError, match=f"pieces.csv.*{words}"):
+        read(text)
+
+
+LABELS = st.sampled_from(["=1+1", "-1", "'", "'a", "007", "top", "piece", "side_1", "a;b;c;d"]) | st.text(
+    st.characters(exclude_categories=["C"]), min_size=1, max_size=6
+).map(text_of).filter(bool)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.tuples(LABELS, LABELS, LABELS), min_size=1, max_size=4))
+def test_what_we_write_reads_back_and_is_no_formula(read, labels):
+    pieces = [ListedPiece(str(number), piece, "") for number, piece in enumerate(labels, 1)]
+    text = pieces_csv(pieces)
+    assert not any(cell[0] in "=+-@" for row in csv.reader(io.StringIO(text)) for cell in row)
+    assert read(text, [3] * len(pieces)) == [piece[:2] for piece in pieces]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*",,;\t \n\n\r\"'a1\0", "id", "top", "side 1", "side 2", "side 3"])).map("".join))
+def test_any_text_gives_pieces_or_our_error(read, text):
+    with suppress(InputError):
+        assert all(name for name, _ in read(text))
