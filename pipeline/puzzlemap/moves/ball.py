@@ -34,8 +34,8 @@ class Packing:
         keys, term = np.unique((goal * self.words + self._word) * 64 + turn, return_inverse=True)
         self.terms = np.stack([keys // 64 % self.words, 0 * keys, keys % 64], axis=1).astype(np.uint64)
         np.add.at(self.terms[:, 1], term.ravel(), np.tile(self._mask << self._shift, self.moves))
-        self.starts = np.searchsorted(keys // 64 // self.words, np.arange(self.moves * self.words + 1))
-        self.starts = self.starts.astype(np.uint64)
+        starts = np.searchsorted(keys // 64 // self.words, np.arange(self.moves * self.words + 1))
+        self.starts = starts.astype(np.uint64)
 
         self.masks = np.zeros((self.moves, self.words), np.uint64)
         move, slot = np.nonzero(permutations != np.arange(self.slots))
@@ -125,6 +125,7 @@ class Ball:
         moves = moves or self.packing
         links = np.empty((end - start, moves.moves), np.int32)
         self._expand(moves, 0, start, end, links, stop)
+        heed(stop)
         return links
 
     def path(self, number: int, stop: Stop) -> list[int]:
@@ -148,19 +149,18 @@ class Ball:
         while True:
             room = min(limit, len(self._rows))
             self._head, self.count = self._expand(self.packing, room, self._head, end, no_links, stop)
+            heed(stop)
             if self._head >= min(end, self.count) or self.count >= limit:
                 return
             self.reserve(len(self._rows) * (8 if len(self._rows) < 10**5 else 2))
 
     def _expand(self, moves: Packing, limit: int, head: int, end: int, links: Ints, stop: Stop) -> tuple[int, int]:
         after, tags = np.empty((moves.moves, moves.words), np.uint64), np.empty(moves.moves, np.uint64)
-        done = hashing.expand(
+        return hashing.expand(
             self._rows, self._table, self.count, limit, head, end,
             moves.starts, moves.terms, moves.masks, self._blank, moves.cosets,
             after, tags, np.empty(moves.words, np.uint32), links, stop,
         )  # fmt: skip
-        heed(stop)
-        return done
 
 
 def meet(start: Ball, goal: Ball, limit: int, stop: Stop) -> tuple[list[int], list[int]] | None:

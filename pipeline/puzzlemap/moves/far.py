@@ -60,7 +60,7 @@ class FarSolver:
         # Stages tell look-alike pieces apart, which wastes more moves than they save.
         if not self._reach.states == self._reach.order <= STAGED_ORDER or len(position) > STAGED_SLOTS:
             return None
-        self._stages = self._stages or Stages(self._model, stop)
+        self._stages = self._stages or Stages(self._model, self._relations, stop)
         return self._stages.solve(self._origins(position), stop)
 
     def _by_phrases(self, position: Position, given: list[int] | None, stop: Stop) -> list[int]:

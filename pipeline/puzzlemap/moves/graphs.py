@@ -53,7 +53,7 @@ def component_sizes(model: Model, space: Ball, stop: Stop) -> dict[int, int]:
     mixing = np.array([np.roll(slots, 1), [1, 0, *slots[2:]]])
     colorings = Ball(Packing(mixing, int(model.home.max()) + 1), model.home)
     colorings.flood(model.colorings + 1, stop)
-    component = np.arange(colorings.count)
+    component: Ints = np.arange(colorings.count)
     for numbers, links in _links(colorings, colorings.count, stop, space.packing):
         component = joined(colorings.count, component[numbers], component[links])[component]
     return dict(sorted(Counter(np.bincount(component).tolist()).items(), reverse=True))

@@ -130,7 +130,8 @@ class Phrases:
 
         def shorter_of_two(first: Ints | int, bias: int) -> Ints:
             two = filled[first + (random.random((2, OFFERS)) ** bias * (len(filled) - first)).astype(int)]
-            return 2 * np.where(table.lengths[two[0]] < table.lengths[two[1]], two[0], two[1]) + coin()
+            shorter: Ints = np.where(table.lengths[two[0]] < table.lengths[two[1]], two[0], two[1])
+            return 2 * shorter + coin()
 
         at = len(filled) - 1 - (random.random(OFFERS) ** (1 + 2 * coin()) * len(filled)).astype(int)
         level_start = np.searchsorted(filled, self._firsts[table.levels[filled[at]]]).clip(max=at)

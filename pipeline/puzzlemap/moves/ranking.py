@@ -63,7 +63,8 @@ def by_halves(model: Model, states: int) -> Ranking | None:
     offsets[high @ weights[:split] >> 32] = 64 * words[:-1]
     indexes[low @ weights[split:]] = np.arange(len(low)) - np.searchsorted(low_kinds, low_kinds)
     carried = weights[np.searchsorted(moved, model.steps[:, moved])]
-    matrix = Matrix(words, lengths, firsts, high @ carried[:, :split].T, carried[:, split:] @ low.T, offsets, indexes)
+    by_row, by_column = np.dot(high, carried[:, :split].T), np.dot(carried[:, split:], low.T)
+    matrix = Matrix(words, lengths, firsts, by_row, by_column, offsets, indexes)
 
     def decode(row: int, column: int) -> Position:
         position = model.home.copy()

@@ -156,7 +156,8 @@ class _Backtrack:
         weights = random.integers(2**63, size=len(home), dtype=np.uint64)
         self._weights = np.empty((len(self._levels), len(home)), np.uint64)
         self.widths = [1] * len(self._levels)
-        below = same = np.arange(len(home))  # orbits of the next stabiliser, and of the elements found
+        below: Ints = np.arange(len(home))  # the orbits of the next stabiliser
+        same = below  # and those of the elements found
         for level, (point, _, forward) in reversed(list(enumerate(self._levels))):
             self._weights[level] = weights[below]
             below = joined(len(home), below, below[forward])[below]

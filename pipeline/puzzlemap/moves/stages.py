@@ -11,6 +11,7 @@ from math import inf, log
 import numpy as np
 
 from puzzlemap.groups.chain import Chain
+from puzzlemap.groups.words import APART, COMMUTE
 from puzzlemap.moves.ball import Ball, Packing, meet
 from puzzlemap.moves.budget import heed
 from puzzlemap.moves.model import Ints, Model
@@ -30,11 +31,11 @@ class Subgroup:
 
 
 class Stages:
-    def __init__(self, model: Model, stop: Stop) -> None:
+    def __init__(self, model: Model, relations: Ints, stop: Stop) -> None:
         self._model, steps = model, model.steps
         self._stages: list[tuple[list[int], Ball]] = []
         home = np.arange(steps.shape[1])
-        for group, subgroup in pairwise(_cheapest_series(_subgroups(steps, stop))):
+        for group, subgroup in pairwise(_cheapest_series(_subgroups(steps, stop), relations)):
             moves = sorted(group.moves)
             goal = Ball(Packing(steps[moves], len(home), subgroup.chain.transversals()), home)
             self._stages.append(([model.distinct[move] for move in moves], goal))
@@ -72,14 +73,16 @@ def _subgroups(steps: Ints, stop: Stop) -> list[Subgroup]:
     return [*found, generate(list(range(len(steps))))]
 
 
-def _cheapest_series(groups: list[Subgroup]) -> list[Subgroup]:
+def _cheapest_series(groups: list[Subgroup], relations: Ints) -> list[Subgroup]:
     """Return groups from the whole one down to the trivial one, for the fewest moves by an estimate; or none."""
     groups = sorted(groups, key=lambda group: len(group.moves))
     orders = [group.chain.order for group in groups]
     best = [(0.0, groups[:1])]
     for group, order in zip(groups[1:], orders[1:], strict=True):
+        pairs = relations[np.ix_(*[sorted(group.moves)] * 2)]
+        branching = max(1.1, ((pairs == APART).sum() + (pairs == COMMUTE).sum() / 2) / len(pairs))
         options = [
-            (cost + 2 + log(order // below) / log(len(group.moves) + 0.5), [group, *series])
+            (cost + 2 + log(order // below) / log(branching), [group, *series])
             for (cost, series), below in zip(best, orders, strict=False)
             if series and series[0].moves < group.moves and order <= STAGE_COSETS * below
         ]

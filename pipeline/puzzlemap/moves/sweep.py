@@ -7,14 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from puzzlemap.moves.budget import heed
+from puzzlemap.moves.budget import heed, require_memory
 from puzzlemap.moves.ranking import Ranking
 from puzzlemap.search.moves.bitmaps import Matrix, Words, pull, push
 from puzzlemap.search.work import Stop
 
 SAMPLES = 1000
-PUSHING_THREADS = 3
-"""Each needs a bitmap of its own. The heavy levels are pulled, by any number of threads."""
+PUSHING_THREADS = 4
+"""Each needs a bitmap of its own. Any number of threads can pull."""
 THREADED_STEPS = 2_000_000
 
 
@@ -29,6 +29,7 @@ def sweep(ranking: Ranking, states: int, workers: int, stop: Stop) -> list[Level
     """Return the positions at each distance from home. `states` only guides which way each level is searched."""
     matrix = ranking.matrix
     moves, unreachable = len(matrix.by_column), int(matrix.lengths.sum()) - states
+    require_memory(8 * int(matrix.words[-1]) * (3 + min(workers, PUSHING_THREADS)), states)
     seen, frontier, found = (np.zeros(matrix.words[-1], np.uint64) for _ in range(3))
     frontier[ranking.home // 64] = 1 << ranking.home % 64
     levels, unseen = [], states
@@ -40,11 +41,13 @@ def sweep(ranking: Ranking, states: int, workers: int, stop: Stop) -> list[Level
             threads = workers if count * moves > THREADED_STEPS else 1
             found[:] = 0
             # An unseen position is done at its first seen neighbour, so late levels are cheaper backwards.
-            tries = min(moves, 1 + unseen / count)
-            if unseen * tries + unreachable * moves < count * moves:
+            # The tries are twice what chance would give, as neighbours tend to be seen or unseen together.
+            tries = min(moves, 2 * (1 + unseen / count))
+            pushers = min(threads, PUSHING_THREADS)
+            if (unseen * tries + unreachable * moves) / threads < count * moves / pushers:
                 _share(pool, pull, matrix, seen, [found] * threads, stop)
             else:
-                spare = [np.zeros_like(found) for _ in range(min(threads, PUSHING_THREADS) - 1)]
+                spare = [np.zeros_like(found) for _ in range(pushers - 1)]
                 _share(pool, push, matrix, frontier, [found, *spare], stop)
                 while spare:
                     found |= spare.pop()
