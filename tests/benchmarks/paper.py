@@ -35,6 +35,8 @@ def plot_on_axes(result, path):
     colors = {name: swatch.color for name, swatch in swatches(result.styles["solutions"], result.page).items()}
     solutions = result.layers["solutions"]
     figure, axes = plt.subplots(6, 8, figsize=(8.27, 11.69))
+    # GeoDataFrame.plot redraws the whole figure after every call, which would make this many times slower.
+    figure.canvas.draw_idle = lambda: None
     for frame, each in enumerate(axes.flat, 1):
         pieces = solutions[solutions["frame"] == frame]
         pieces.plot(ax=each, color=pieces["piece"].map(colors), edgecolor="black", linewidth=0.8)
@@ -53,8 +55,7 @@ def peak_bytes(job):
 
 
 def main():
-    # With this backend GeoDataFrame.plot does not redraw the figure after every call.
-    matplotlib.use("pdf")
+    matplotlib.use("agg")
     meteor = puzzlemap.solve(
         kind="tiling", board=str(LAYERS / "meteor-board.geojson"), pieces=str(LAYERS / "meteor-pieces.geojson")
     )

@@ -1,4 +1,7 @@
 import re
+import subprocess
+import sys
+from dataclasses import replace
 
 import matplotlib
 import pytest
@@ -54,6 +57,18 @@ def test_a_poster_holds_all_pages_on_one_sheet(poppler, pdf):
     assert len(numbers(text)) == 300
 
 
+def test_a_page_that_would_spoil_the_last_stays_apart_on_a_poster(poppler, pdf):
+    poster = typical(1, page={"paper": "a2"})
+    poster.pages = [poster.pages[0], replace(poster.pages[1], apart=True)]
+    write_maps(poster, pdf)
+    assert [numbers(text) for text in poppler.texts(pdf)] == [[], [1]]
+
+
+def test_frames_shrink_a_little_rather_than_be_cut_short(poppler, pdf):
+    assert write_maps(result([answers(60)], page={"max_pages": 1}), pdf) == []
+    assert len(numbers(poppler.texts(pdf)[0])) == 60
+
+
 def test_a_title_comes_out_as_typed(poppler, pdf):
     title = r"""<b> & $x^2$ \alpha (it's) "Ωμέγα" 5% {офис}"""
     assert write_maps(result([Text(title)], title=title), pdf) == []
@@ -65,6 +80,20 @@ def test_characters_that_the_font_lacks_get_a_notice(poppler, pdf):
     [notice] = write_maps(result([Text("Solve it")], title="A 谜 puzzle"), pdf)
     assert "谜 (U+8C1C)" in notice
     assert "A □ puzzle" in poppler.texts(pdf)[0]
+
+
+def test_another_process_writes_the_same_bytes_and_leaves_pyplot_alone(tmp_path, pytestconfig):
+    script = f"""
+import pathlib, sys
+from puzzlemap.publish.paper import figure, write_maps
+from tests.publish.paper.samples import typical
+write_maps(typical(3, title="Ωμέγα"), pathlib.Path({str(tmp_path / "theirs.pdf")!r}))
+figure(typical(3))._repr_png_()
+assert "matplotlib.pyplot" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=pytestconfig.rootpath, check=True)
+    write_maps(typical(3, title="Ωμέγα"), tmp_path / "ours.pdf")
+    assert (tmp_path / "ours.pdf").read_bytes() == (tmp_path / "theirs.pdf").read_bytes()
 
 
 def test_the_same_bytes_whatever_the_settings_of_matplotlib(tmp_path):

@@ -98,3 +98,12 @@ def test_the_labels_of_points_never_collide(poppler, pdf, fill):
     assert len(words) > 150
     assert collisions(words) == []
     assert all(14.9 < word.left < word.right < 195.1 for word in words)
+
+
+@pytest.mark.parametrize("shape", [shapely.box(0, 0, 1, 1), shapely.Point(0.5, 0.5)])
+def test_a_label_without_a_fill_shows_on_a_dark_one_beneath(poppler, pdf, shape):
+    dark = Overlay(layer([shapely.box(0, 0, 1, 1)]), Style(fill="#101040"))
+    write_maps(result([Map([dark, Overlay(layer([shape], name=["H"]), Style(label="name", label_pt=30))])]), pdf)
+    picture = poppler.picture(pdf)
+    [(left, top, right, bottom)] = patches(picture, "#101040")
+    assert where(picture[top:bottom, left:right], "#ffffff").sum() > 100

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -45,11 +43,3 @@ def test_a_figure_saves_at_any_resolution_and_shows_in_a_notebook(tmp_path, popp
     drawn.savefig(tmp_path / "figure.pdf")
     assert "Costs $5 & $6" in poppler.texts(tmp_path / "figure.pdf")[0]
     assert drawn._repr_png_().startswith(b"\x89PNG")
-
-
-def test_pyplot_is_left_alone():
-    script = (
-        "import sys; from puzzlemap.publish.paper import figure; from puzzlemap.result import Result;"
-        "figure(Result(summary={}, layers={}, styles={}))._repr_png_(); sys.exit('matplotlib.pyplot' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

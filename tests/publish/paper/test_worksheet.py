@@ -45,3 +45,9 @@ def test_the_key_keeps_a_page_of_its_own_however_few_are_allowed(poppler, pdf):
     assert "4711" not in question
     assert f"{key.count('No.')} / 200" in key
     assert "of 200 answers" in notice
+
+
+def test_a_growing_drawing_leaves_room_for_the_answer(poppler, pdf):
+    question = Question(text="How many?", blocks=[Map([board()], height=0.9)], key=[], answer_line=True)
+    write_worksheet(result(question=question), pdf)
+    assert "Answer" in poppler.texts(pdf)[0].split()

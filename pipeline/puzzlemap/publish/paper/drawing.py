@@ -22,6 +22,7 @@ POINT, LINE, POLYGON = 0, 1, 2
 # Lines cannot be hatched, so in grayscale each hatch stands for a dash pattern, in line widths.
 _DASHES = {"/": (4, 3), ".": (0.01, 2.2), "\\": (7, 2.5, 0.01, 2.5), "+": (1.5, 2.5), "-": (9, 3), "x": (3, 2, 0.01, 2)}
 _LEAST_HATCHED_MARKER = 3.0
+_LEAST_HATCHED_PT = 9.0
 _CASING = 0.35
 
 
@@ -139,6 +140,15 @@ class Drawing:
 
     def _polygons(self, layer: Layer, polygons: Geometries, pens: list[Pen], codes: Ints, texts: Geometries) -> None:
         parts, owners = _parts(polygons, POLYGON)
+        named = texts != ""
+        places, sizes = np.empty((0, 2)), np.empty(0)
+        if named.any():
+            by_area = np.lexsort((shapely.area(parts), owners))
+            largest = parts[by_area[np.searchsorted(owners, np.flatnonzero(named), side="right") - 1]]
+            places, sizes = labels.in_polygons(largest, list(texts[named]))
+            sizes = labels.evened(sizes, self._size(layer))
+            if layer.grayscale and named.all() and _letters_suffice(texts, codes, sizes):
+                pens = [replace(pen, hatch=None) for pen in pens]
         # Holes must wind against their shells, or they are filled.
         rings, ring_parts = shapely.get_rings(shapely.orient_polygons(parts), return_index=True)
         for pen, path in zip(pens, _paths(rings, codes[owners[ring_parts]], len(pens)), strict=True):
@@ -147,11 +157,8 @@ class Drawing:
             self._crowd.add_lines(parts)
         if layer.has_fill:
             self._filled.append((parts, [pens[code] for code in codes[owners].tolist()]))
-        if (named := texts != "").any():
-            by_area = np.lexsort((shapely.area(parts), owners))
-            largest = parts[by_area[np.searchsorted(owners, np.flatnonzero(named), side="right") - 1]]
-            places, sizes = labels.in_polygons(largest, list(texts[named]))
-            self._inside(texts[named], places, labels.evened(sizes, self._size(layer)), pens, codes[named])
+        if named.any():
+            self._inside(texts[named], places, sizes, pens, codes[named])
 
     def _lines(self, layer: Layer, lines: Geometries, pens: list[Pen], codes: Ints, texts: Geometries) -> None:
         parts, owners = _parts(lines, LINE)
@@ -267,6 +274,12 @@ def extent_of(layers: Sequence[Layer], around: shapely.Geometry | None = None) -
 def line_path(lines: Geometries) -> Path:
     """Return the lines as one path. Those that end where they start are closed."""
     return _paths(lines, np.zeros(len(lines), dtype=np.intp), 1)[0]
+
+
+def _letters_suffice(texts: Geometries, codes: Ints, sizes: Floats) -> bool:
+    """Tell whether each feature bears the letter of its category, so small that hatching would only drown it."""
+    pairs = set(zip(texts, codes.tolist(), strict=True))
+    return len(pairs) == len(set(texts)) == codes.max() + 1 and bool(0 < sizes.min() <= sizes.max() < _LEAST_HATCHED_PT)
 
 
 def _label(text: str, x: float, y: float, size: float, ground: Pen, *, crossed: bool = False) -> Label:

@@ -1,4 +1,4 @@
-"""Stacks strips of content on sheets. A strip is drawn only when its sheet is printed, so trying a layout is cheap."""
+"""Stacks strips of content on pages. A strip is drawn only when its page is printed, so trying a layout is cheap."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import Protocol
 
 from puzzlemap.publish.paper.canvas import Canvas
 from puzzlemap.publish.paper.legend import Keys, legend
+from puzzlemap.publish.paper.stationery import Stationery
 
 
 @dataclass(frozen=True)
@@ -16,15 +17,17 @@ class Strip:
     height: float
     draw: Callable[[Canvas, float], None]
     above: float = 0
-    """The space before it, dropped at the top of a sheet."""
+    """The space before it, dropped at the top of a column."""
     keys: Keys = ()
     shows: tuple[tuple[str, int], ...] = ()
     """How many it shows of what, such as (("answers", 6),)."""
+    area: float = 0
+    """Of its drawings."""
 
 
 @dataclass
-class Sheet:
-    """The strips on one side of paper."""
+class Column:
+    """The strips from the top of a page to its foot. Only a poster has more than one column."""
 
     height: float
     strips: list[tuple[float, Strip]] = field(default_factory=list)
@@ -33,55 +36,67 @@ class Sheet:
     frames: int = 0
     """Those that count toward `per_page`."""
 
-    def draw(self, canvas: Canvas, top: float, width: float) -> None:
+    def drawn(self, width: float) -> Canvas:
         """Draw the strips, and the legend under the last one that needs it."""
+        canvas, pushed = Canvas(), 0.0
         last = max((number for number, (_, strip) in enumerate(self.strips) if strip.keys), default=None)
-        for number, (y, strip) in enumerate(self.strips):
-            strip.draw(canvas, top + y)
+        for number, (top, strip) in enumerate(self.strips):
+            strip.draw(canvas, top + pushed)
             if number == last:
                 entries = legend(self.keys, width)
-                canvas.stamp(entries.canvas, (0, top + y + strip.height))
-                top += entries.height
+                canvas.stamp(entries.canvas, (0, top + strip.height))
+                pushed = entries.height
+        return canvas
 
 
-class OutOfSheetsError(Exception):
-    """The flow has filled all the sheets that it may."""
+class OutOfPagesError(Exception):
+    """The flow has filled all the pages that it may."""
 
 
 class Flow:
-    """Sheets being filled. The first may be shorter than the rest, for its larger title."""
+    """Up to `most` pages being filled, a column at a time. The `first` page of a document has a larger title."""
 
-    def __init__(self, width: float, first_height: float, height: float, most: int, *, legends: bool = True) -> None:
-        self.width, self.height, self.most, self.legends = width, height, most, legends
-        self.sheets = [Sheet(first_height)]
+    def __init__(self, paper: Stationery, most: int, *, first: bool, legends: bool) -> None:
+        self.width, self.height, self.legends = paper.column_width, paper.height(first=False), legends
+        self._across, self._most = paper.columns, most * paper.columns
+        self.columns = [Column(paper.height(first=first))]
         self.shown: Counter[str] = Counter()
-        self.short_sheets = 0
-        """Sheets that had no room for `per_page` frames."""
+        self.short_pages = 0
+        """Pages that had no room for `per_page` frames."""
         self._held: list[Strip] = []
 
     @property
-    def sheet(self) -> Sheet:
-        return self.sheets[-1]
+    def column(self) -> Column:
+        return self.columns[-1]
+
+    @property
+    def pages(self) -> list[list[Column]]:
+        return [self.columns[start : start + self._across] for start in range(0, len(self.columns), self._across)]
+
+    @property
+    def area(self) -> float:
+        """How much paper the drawings cover."""
+        return sum(strip.area for column in self.columns for _, strip in column.strips)
 
     def room(self, keys: Keys = (), above: float = 0) -> float:
         """Return the height left for a strip with these keys and this space above."""
         waiting = [(strip.above, strip.height) for strip in self._held] + [(above, 0)]
-        dropped = 0 if self.sheet.strips else waiting[0][0]
-        taken = self.sheet.used + sum(map(sum, waiting)) - dropped
-        return self.sheet.height - taken - self.legend_height(self._merged(keys))
+        dropped = 0 if self.column.strips else waiting[0][0]
+        taken = self.column.used + sum(map(sum, waiting)) - dropped
+        return self.column.height - taken - self.legend_height(self._merged(keys))
 
     def legend_height(self, keys: Keys) -> float:
         return legend(keys, self.width).height if keys and self.legends else 0
 
     def turn(self) -> None:
-        """Start a new sheet, unless this one is still empty."""
-        if self.sheet.strips:
-            if len(self.sheets) >= self.most:
-                raise OutOfSheetsError
-            self.sheets.append(Sheet(self.height))
+        """Start a new column, unless this one is still empty."""
+        if self.column.strips:
+            if len(self.columns) >= self._most:
+                raise OutOfPagesError
+            self.columns.append(Column(self.column.height if len(self.columns) < self._across else self.height))
 
     def hold(self, strip: Strip) -> None:
-        """Keep a heading back, to go on the same sheet as what follows it."""
+        """Keep a heading back, to go on the same column as what follows it."""
         if sum(held.above + held.height for held in self._held) > self.height / 4:
             self.flush()
         self._held.append(strip)
@@ -94,19 +109,19 @@ class Flow:
     def add(self, strip: Strip) -> None:
         if strip.height > self.room(strip.keys, strip.above) + 1e-6:
             self.turn()
-        sheet = self.sheet
+        column = self.column
         for each in [*self._held, strip]:
-            top = sheet.used + (each.above if sheet.strips else 0)
-            sheet.strips.append((top, each))
-            sheet.used = top + each.height
+            top = column.used + (each.above if column.strips else 0)
+            column.strips.append((top, each))
+            column.used = top + each.height
             self.shown.update(dict(each.shows))
-        sheet.keys = self._merged(strip.keys)
+        column.keys = self._merged(strip.keys)
         self._held = []
 
     def _merged(self, keys: Keys) -> Keys:
-        if not self.legends or not keys or keys is self.sheet.keys:
-            return self.sheet.keys
-        return tuple({key.text: key for key in self.sheet.keys + keys}.values()) if self.sheet.keys else keys
+        if not self.legends or not keys or keys is self.column.keys:
+            return self.column.keys
+        return tuple({key.text: key for key in self.column.keys + keys}.values()) if self.column.keys else keys
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,18 @@
 """The three embedded typefaces: measuring, wrapping and outlining text. Widths are in millimetres."""
 
+import atexit
 import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path as FilePath
+from shutil import rmtree
+from tempfile import mkdtemp
 from typing import Literal
 
 import matplotlib
 import numpy as np
+from fontTools import subset
 from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
 from matplotlib.path import Path
@@ -17,6 +21,8 @@ from matplotlib.textpath import text_to_path
 MM_PER_PT = 25.4 / 72
 CAP_HEIGHT = 0.73  # of the em
 MISSING = "□"
+
+_EVERYDAY = frozenset(map(chr, range(256))) | frozenset("–—‘’“”…′−→↔↻")
 
 Face = Literal["Sans", "Sans-Bold", "SansMono"]
 
@@ -91,15 +97,16 @@ def printable(text: str, face: Face) -> str:
     return "".join(letter if ord(letter) in _characters(face) else MISSING for letter in _plain(text))
 
 
-@lru_cache(maxsize=256)
-def properties(face: Face, size: float) -> FontProperties:
-    return FontProperties(fname=_file(face), size=size)
+def properties(text: str, font: Font) -> FontProperties:
+    """Return the font as matplotlib takes it, for drawing this text."""
+    return _properties(font, _EVERYDAY.issuperset(text))
 
 
 @lru_cache(maxsize=1024)
 def outline(text: str, font: Font) -> Path:
     """Return the shapes of the letters, from the left end of their baseline, with y down."""
-    vertices, codes = text_to_path.get_text_path(properties(font.face, 10), printable(text, font.face), ismath=False)
+    text = printable(text, font.face)
+    vertices, codes = text_to_path.get_text_path(properties(text, font), text, ismath=False)
     scale = font.size * MM_PER_PT / text_to_path.FONT_SCALE
     return Path(np.reshape(vertices, (-1, 2)) * (scale, -scale), np.asarray(codes, dtype=np.uint8))
 
@@ -110,6 +117,35 @@ def _plain(text: str) -> str:
 
 def _file(face: Face) -> FilePath:
     return FilePath(matplotlib.get_data_path(), "fonts", "ttf", f"DejaVu{face}.ttf")
+
+
+@lru_cache(maxsize=256)
+def _properties(font: Font, everyday: bool) -> FontProperties:
+    return FontProperties(fname=(_everyday_file if everyday else _file)(font.face), size=font.size)
+
+
+@cache
+def _everyday_file(face: Face) -> FilePath:
+    """Cut a face down, once, to the characters that most text uses.
+
+    Embedding a whole face takes longer than drawing a page, and every PDF would pay for it again.
+    """
+    options = subset.Options(layout_features=["kern"], hinting=False, glyph_names=True)
+    options.drop_tables += ["FFTM", "MATH"]
+    cutter = subset.Subsetter(options)
+    cutter.populate(unicodes=map(ord, _EVERYDAY))
+    with subset.load_font(_file(face), options) as typeface:
+        cutter.subset(typeface)
+        typeface.save(path := _folder() / _file(face).name)
+    return path
+
+
+@cache
+def _folder() -> FilePath:
+    """Return one folder for all faces: a PDF holds its fonts in the order of their paths."""
+    folder = FilePath(mkdtemp(prefix="puzzlemap-"))
+    atexit.register(rmtree, folder, ignore_errors=True)
+    return folder
 
 
 @cache

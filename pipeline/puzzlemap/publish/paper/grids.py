@@ -132,18 +132,18 @@ class Multiples:
             side = max(side, self.side * TIGHT_ZOOM)
         cell = self.frames.cell_within(side, self.width - self.margin, tallest)
         columns, panels, pitch = self._arrangement(cell)
-        if self.per_page and self.total > self.per_page and not flow.sheet.frames and flow.room() < 0.6 * flow.height:
+        if self.per_page and self.total > self.per_page and not flow.column.frames and flow.room() < 0.6 * flow.height:
             flow.turn()
         lines = _Lines(self.rows, columns, panels)
         first = True
         while not lines.done:
             above = 3.0 if self.heading.total else 6.0
             extra = heading.above + heading.height if self.heading.total else 0
-            quota = self.per_page - flow.sheet.frames if self.per_page else self.total
-            room = flow.room(keys, extra + above) - (0 if flow.sheet.strips else (extra and heading.height + above))
+            quota = self.per_page - flow.column.frames if self.per_page else self.total
+            room = flow.room(keys, extra + above) - (0 if flow.column.strips else (extra and heading.height + above))
             count = int((room + cell.gap + 1e-6) / (cell.depth + cell.gap))
-            if flow.sheet.strips and (count < 1 or quota < 1 or not first):
-                flow.short_sheets += bool(self.per_page and flow.sheet.frames and quota > 0)
+            if flow.column.strips and (count < 1 or quota < 1 or not first):
+                flow.short_pages += bool(self.per_page and flow.column.frames and quota > 0)
                 flow.turn()
                 first = True
                 continue
@@ -152,8 +152,9 @@ class Multiples:
             if self.heading.total:
                 flow.hold(heading)
             draw = partial(self._draw, cell, taken, columns, pitch, self.width / panels)
-            flow.add(Strip(len(taken) * (cell.depth + cell.gap) - cell.gap, draw, above, keys, ((self.noun, shown),)))
-            flow.sheet.frames += 0 if self.aside else shown
+            height = len(taken) * (cell.depth + cell.gap) - cell.gap
+            flow.add(Strip(height, draw, above, keys, ((self.noun, shown),), shown * cell.width * cell.height))
+            flow.column.frames += 0 if self.aside else shown
             first = False
 
     def _columns(self, cell: Cell) -> int:

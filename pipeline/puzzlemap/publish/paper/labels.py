@@ -16,6 +16,7 @@ from puzzlemap.publish.paper.fonts import Font
 LEAST_PT = 3.8
 
 _AIR = 0.22  # round a label, in heights of a capital
+_RINGS = (0, 0.8, 1.6)  # how far out a label may move, in halves of its height
 _COMPASS = np.array([(np.sin(angle), -np.cos(angle)) for angle in np.radians(range(0, 360, 30))])
 
 
@@ -132,8 +133,8 @@ class Crowd:
         if diameter is not None:
             near = _COMPASS * (diameter / 2 + 0.1) + halves * np.clip(1.4 * _COMPASS, -1, 1)
             # Where many lines meet, there is room only further out.
-            centres = centres + np.concatenate([near, near + _COMPASS * halves[..., 1:]], axis=1)
-            rings = np.repeat([0, 0.5], len(_COMPASS))
+            centres = centres + np.concatenate([near + ring * _COMPASS * halves[..., 1:] for ring in _RINGS], axis=1)
+            rings = np.repeat(_RINGS, len(_COMPASS)) / 2
         boxes = np.concatenate([centres - halves, centres + halves], axis=2)
         crossings = self._crossings(boxes.reshape(-1, 4)).reshape(len(places), -1)
         # Of equally clear sides, take the one that points away from the middle of the drawing.

@@ -1,4 +1,4 @@
-"""Fits blocks to sheets: as few sheets as stay readable, then drawings as large as those sheets allow."""
+"""Fits blocks to pages: as few pages as stay readable, then drawings as large as those pages allow."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
-from puzzlemap.publish.paper.flow import Flow, OutOfSheetsError, Pourable, Zoom
+from puzzlemap.publish.paper.flow import Flow, OutOfPagesError, Pourable, Zoom
 from puzzlemap.publish.paper.grids import TIGHT_ZOOM, Multiples
 from puzzlemap.publish.paper.maps import Picture, pour_together
 from puzzlemap.publish.paper.prose import Paragraph
@@ -18,11 +18,12 @@ from puzzlemap.result import Block, Grid, Map, Table, Text
 _STEP = 1.02
 _LEAST_ZOOM = 0.12  # when `per_page` asks for more frames than are readable
 _MOST_ZOOM = 12.0
-_MAP_ZOOMS = (0.75, 1.0, 1.35)
+_SMALL_MAPS, _LARGE_MAPS = 0.62, 1.35
+_TIGHT_POSTER = Zoom(maps=0.4, frames=0.65)
 
 
 class Section:
-    """Blocks that start on a fresh sheet, measured."""
+    """Blocks that start on a fresh page, measured."""
 
     def __init__(self, blocks: Sequence[Block], paper: Stationery, *, first: bool, legends: bool = True) -> None:
         self.paper, self.first, self.legends = paper, first, legends
@@ -46,26 +47,19 @@ class Section:
         return totals
 
     def need(self, most: int) -> int:
-        """Return the number of sheets that it fills, up to `most`."""
-        return len(self._poured(most, Zoom(_MAP_ZOOMS[0], self._least)).sheets)
+        """Return the number of pages that it fills, up to `most`."""
+        return len(self._tightest(most)[1].pages)
 
     def laid_out(self, most: int) -> Flow:
-        """Fill at most this many sheets."""
-        small, natural, large = _MAP_ZOOMS
-        zoom = Zoom(small, self._least)
-        tightest = self._poured(most, zoom)
-        if tightest.shown != self.totals and self._least > TIGHT_ZOOM:
-            # Slightly smaller frames are better than a list that is cut short.
-            tighter = self._poured(most, Zoom(small, TIGHT_ZOOM))
-            if tighter.shown == self.totals:
-                zoom, tightest = Zoom(small, TIGHT_ZOOM), tighter
+        """Fill at most this many pages."""
+        zoom, tightest = self._tightest(most)
 
         def fits(trial: Zoom) -> bool:
             flow = self._poured(most, trial)
             return (
-                len(flow.sheets) <= len(tightest.sheets)
+                len(flow.pages) <= len(tightest.pages)
                 and flow.shown >= tightest.shown
-                and flow.short_sheets <= tightest.short_sheets
+                and flow.short_pages <= tightest.short_pages
             )
 
         def grown(zoom: Zoom, part: str, most: float) -> Zoom:
@@ -73,27 +67,45 @@ class Section:
             return replace(zoom, **{part: size})
 
         zoom = grown(zoom, "frames", min(1, self._most))
-        zoom = grown(zoom, "maps", natural)
+        # A poster has room for frames well above the least readable size.
+        zoom = grown(zoom, "maps", 0.75 if self.paper.is_poster else 1)
         zoom = grown(zoom, "frames", self._most)
-        flow = self._poured(most, grown(zoom, "maps", large))
-        if len(flow.sheets) == 1 and flow.sheet.used < 0.65 * flow.sheet.height:
-            # Rows kept to one line leave the sheet half empty: let them wrap, if the frames gain much by it.
+        flow = self._poured(most, grown(zoom, "maps", _LARGE_MAPS * max(self.paper.scale, 1)))
+        if len(flow.columns) == 1 and flow.column.used < 0.65 * flow.column.height:
+            # Rows kept to one line leave the page half empty: let them wrap, if the frames gain much by it.
             wrapped = grown(zoom, "frames", _MOST_ZOOM)
             if wrapped.frames > 1.4 * zoom.frames:
                 return self._poured(most, wrapped)
         return flow
 
+    def _tightest(self, most: int) -> tuple[Zoom, Flow]:
+        """Return the smallest drawings worth printing, and their layout."""
+        zoom = Zoom(_SMALL_MAPS, self._least)
+        flow = self._poured(most, zoom)
+        if flow.shown != self.totals or (self.paper.is_poster and len(flow.pages) > 1):
+            # Smaller drawings are better than a list that is cut short, or a poster in two parts.
+            smaller = _TIGHT_POSTER if self.paper.is_poster else Zoom(_SMALL_MAPS, TIGHT_ZOOM)
+            smaller = replace(smaller, frames=min(smaller.frames, self._least))
+            tighter = self._poured(most, smaller)
+            if tighter.shown == self.totals and (flow.shown != self.totals or len(tighter.pages) < len(flow.pages)):
+                return smaller, tighter
+        return zoom, flow
+
     def _measured(self, block: Block, before: Block | None) -> Sequence[Pourable]:
         paper = self.paper
         match block:
             case Text():
-                return [Paragraph(block, paper.width, leads_on=isinstance(before, Text) and before.role == "heading")]
+                return [
+                    Paragraph(block, paper.column_width, leads_on=isinstance(before, Text) and before.role == "heading")
+                ]
             case Table():
-                return tabulations(block, paper.width, paper.height(first=False), paper.page.max_pages)
+                return tabulations(
+                    block, paper.column_width, paper.height(first=False), paper.page.max_pages * paper.columns
+                )
             case Map():
                 return [Picture(block, paper.page, block.height * paper.map_height)]
             case Grid():
-                return [Multiples(block, paper.page, paper.width, block.frame_mm / max(paper.scale, 1))]
+                return [Multiples(block, paper.page, paper.column_width, block.frame_mm / max(paper.scale, 1))]
 
     def _frame_zooms(self) -> tuple[float, float]:
         """Return the least and the greatest zoom of frames. Rows that can stay on one line do."""
@@ -106,9 +118,8 @@ class Section:
         return min(least, most), most
 
     def _poured(self, most: int, zoom: Zoom) -> Flow:
-        paper = self.paper
-        flow = Flow(paper.width, paper.height(first=self.first), paper.height(first=False), most, legends=self.legends)
-        with suppress(OutOfSheetsError):
+        flow = Flow(self.paper, most, first=self.first, legends=self.legends)
+        with suppress(OutOfPagesError):
             for together, run in groupby(self.blocks, lambda block: isinstance(block, Picture | Tabulation)):
                 if together:
                     pour_together([block for block in run if isinstance(block, Picture | Tabulation)], flow, zoom)
@@ -120,7 +131,7 @@ class Section:
 
 
 def shares(needs: Sequence[int], budget: int) -> list[int]:
-    """Deal out sheets one at a time, so that a long section cannot crowd out those after it."""
+    """Deal out pages one at a time, so that a long section cannot crowd out those after it."""
     given = [0] * len(needs)
     for level in range(max(needs, default=0)):
         for section, need in enumerate(needs):

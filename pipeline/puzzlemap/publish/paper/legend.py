@@ -1,4 +1,4 @@
-"""The legend of a sheet: a sample and a few words for each category that appears on it."""
+"""The legend of a page: a sample and a few words for each category that appears on it."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import prod
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from puzzlemap.result import Map
 _CAPTION = Font(8)
 _APART = 10.0
 _A4_WIDTH, _A4_HEIGHT = 180, 245  # of the room for content
-_MOST_SQUEEZED = 0.68  # of its size, to stay on a sheet or beside a neighbour
+_MOST_SQUEEZED = 0.68  # of its size, to stay on a page or beside a neighbour
 
 
 class Picture:
@@ -56,9 +57,8 @@ class Picture:
         if flow.room(self.keys, ABOVE) - caption < _MOST_SQUEEZED * height:
             flow.turn()
         height = max(min(height, flow.room(self.keys, ABOVE) - caption), 1)
-        flow.add(
-            Strip(height + caption, partial(self.draw, 0, flow.width, height), ABOVE, self.keys, ((self.noun, 1),))
-        )
+        draw, area = partial(self.draw, 0, flow.width, height), prod(self.size(flow.width, height))
+        flow.add(Strip(height + caption, draw, ABOVE, self.keys, ((self.noun, 1),), area))
 
 
 def pour_together(blocks: Sequence[Picture | Tabulation], flow: Flow, zoom: Zoom) -> None:
@@ -92,7 +92,9 @@ def _band(blocks: Sequence[Picture | Tabulation], flow: Flow, zoom: Zoom) -> Str
     # Given a page to spare, a drawing does better above a wide table than beside it.
     wish = max(zoom.maps, 1) if free < 0.6 * flow.width else 1
     asked = sum(picture.size(flow.width, min(picture.tall * wish, room))[0] for picture in pictures)
-    if free < _MOST_SQUEEZED * asked or free < 35 * len(pictures):
+    # A table of a line or two is not worth a smaller drawing.
+    least = 1 if sizes and max(height for _, height in sizes.values()) < 20 else _MOST_SQUEEZED
+    if free < least * asked or free < 35 * len(pictures):
         return None
     heights = [
         min(picture.tall * zoom.maps, room - picture.caption_height(free / len(pictures))) for picture in pictures
@@ -114,7 +116,14 @@ def _band(blocks: Sequence[Picture | Tabulation], flow: Flow, zoom: Zoom) -> Str
             draws.append(partial(block.draw_beside, panels[block], left))
         left, height = left + width + _APART, max(height, tall)
     shows = ((Picture.noun, len(pictures)), (Tabulation.noun, sum(table.total for table in sizes)))
-    return Strip(height, partial(_draw_all, draws), ABOVE, keys, shows)
+    return Strip(
+        height,
+        partial(_draw_all, draws),
+        ABOVE,
+        keys,
+        shows,
+        sum(prod(picture.size(*box)) for picture, box in boxes.items()),
+    )
 
 
 def _draw_all(draws: Sequence[Callable[[Canvas, float], None]], canvas: Canvas, top: float) -> None:

@@ -47,7 +47,7 @@ def write_preview(result: Result, path: Path) -> None:
         artist = CanvasArtist(canvas, grayscale=result.page.grayscale)
         artist.set_transform(Affine2D().translate(0, -HEIGHT).scale(PIXELS / WIDTH, -PIXELS / WIDTH))
         image.add_artist(artist)
-        FigureCanvasAgg(image).print_png(path, metadata={"Software": "puzzlemap"})  # type: ignore[no-untyped-call]
+        FigureCanvasAgg(image).print_png(path, metadata={"Software": "puzzlemap"}, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
 
 
 def figure(result: Result) -> Figure:

@@ -7,7 +7,7 @@ from puzzlemap.publish.paper.flow import Flow, Strip, Zoom
 from puzzlemap.publish.paper.fonts import Font
 from puzzlemap.result import INK, Text
 
-MEASURE = 200.0  # longer lines are hard to read
+_MEASURE = 24.0  # millimetres to a point of size: longer lines are hard to read
 
 _ROLES = {  # font, color, space above
     "lead": (Font(11.5), INK, 5.0),
@@ -19,7 +19,7 @@ _ROLES = {  # font, color, space above
 
 
 class Paragraph:
-    """A `Text` broken into lines. With `leads_on`, it stays on the sheet of what follows."""
+    """A `Text` broken into lines. With `leads_on`, it stays on the page of what follows."""
 
     noun = "lines of text"
 
@@ -31,7 +31,7 @@ class Paragraph:
             if self.font.sized(5.5).width(longest) <= width:
                 self.font = self.font.shrunk(longest, width, 5.5)
         else:
-            width = min(width, MEASURE)
+            width = min(width, _MEASURE * self.font.size)
         self.lines = self.font.wrap(text.text.expandtabs(), width) if text.text.strip() else []
         self.total = len(self.lines)
         self.leads_on = (leads_on or text.role == "heading") and self.total <= 4
@@ -39,7 +39,7 @@ class Paragraph:
     def pour(self, flow: Flow, zoom: Zoom) -> None:
         start = 0
         while start < self.total:
-            # Two lines at a time, and three at the end, leave no line alone on a sheet.
+            # Two lines at a time, and three at the end, leave no line alone on a page.
             end = self.total if self.total - start <= (3 if start else 6) else start + 2
             strip = self.strip(start, end)
             (flow.hold if self.leads_on else flow.add)(strip)

@@ -17,7 +17,6 @@ from matplotlib.backends.backend_pdf import FigureCanvasPdf, PdfPages
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.path import Path
-from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, TransformedPath
 
 from puzzlemap.options import PageOptions
@@ -31,10 +30,6 @@ _MOST_AS_TEXT = 12  # a label that repeats more often on a page is drawn as a sh
 _STROKE_VERTICES = 2000  # viewers, and Agg, choke on one very long stroke
 _HATCH_DEGREES = {"/": [-45], "\\": [45], "|": [90], "-": [0], "+": [0, 90], "x": [-45, 45], ".": [45]}
 _AS_IS = IdentityTransform()
-# From matplotlib 3.11, one ligature in a PDF costs a second copy of its font, and a tenth of a second.
-_NO_LIGATURES = Text()
-if hasattr(_NO_LIGATURES, "set_fontfeatures"):
-    _NO_LIGATURES.set_fontfeatures(["-liga"])
 
 
 @contextmanager
@@ -118,11 +113,11 @@ class _Painter:
             self.shape(Shape(outline(words.text, words.font), Pen(fill=words.color), words.places, words.clip))
             return
         context = self._context(Pen(stroke=words.color), words.clip)
-        font = properties(words.font.face, round(words.font.size * MM_PER_PT * self.points, 2))
         text = printable(words.text, words.font.face)
+        font = properties(text, words.font.sized(round(words.font.size * MM_PER_PT * self.points, 2)))
         for x, y in self._device(words.places).tolist():
             down = self.renderer.get_canvas_width_height()[1] - y if self.renderer.flipy() else y
-            self.renderer.draw_text(context, x, down, text, font, 0, mtext=_NO_LIGATURES if self.reuse else None)
+            self.renderer.draw_text(context, x, down, text, font, 0)
 
     def _hatch(self, path: Path, pen: Pen, ink: str, clip: Box | None) -> None:
         """Rule lines across the path's bounds, clipped to it: sharper on paper than a tiled pattern."""

@@ -1,4 +1,4 @@
-"""What every sheet carries: margins, the title, the credit and the page number.
+"""What every page carries: margins, the title, the credit and the page number.
 
 Pages are laid out as if on A4, in millimetres from the left margin, and enlarged by `scale` when printed. The scale
 grows more slowly than the paper, so a poster has both larger type and more on it.
@@ -9,8 +9,9 @@ from puzzlemap.publish.paper.fonts import Font
 from puzzlemap.result import HAIRLINE, INK, Result
 
 MARGIN = 15.0
-FOOT = Font(7)
+GUTTER = 12.0
 
+_FOOT = Font(7)
 _A4_AREA = 210 * 297
 _TOP, _BOTTOM = 13.0, 10.0
 _REMARK = 6.0  # kept clear above the foot, to say what was left out
@@ -18,28 +19,29 @@ _NUMBER_WIDTH = 30.0
 
 
 class Stationery:
-    """The paper of one result. `first` sheets have the title large, and the rest have it small."""
+    """The paper of one result. `first` pages have the title large, and the rest have it small."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, columns: int = 1) -> None:
         self.page, self.title = result.page, result.title or result.name
         across, down = self.page.size_mm
         size = across * down / _A4_AREA
         self.scale = 1.0 if 0.9 < size < 1.3 else float(size**0.27)
         self.is_poster = size > 3
         self.width, self._length = across / self.scale - 2 * MARGIN, down / self.scale
+        self.columns, self.column_width = columns, (self.width + GUTTER) / columns - GUTTER
         large = Font(26 if self.is_poster else 19, "Sans-Bold")
         large = large.shrunk(self.title, self.width, 15).shrunk(self.title, 2.6 * self.width, 11)
         small = Font(10, "Sans-Bold").shrunk(self.title, 1.8 * self.width, 8)
         self._titles = {
             first: (font, font.wrap(self.title, self.width, 8)) for first, font in [(True, large), (False, small)]
         }
-        self._credit = FOOT.wrap(result.credit, self.width - _NUMBER_WIDTH, 6)
-        self._foot = self._length - _BOTTOM - len(self._credit) * FOOT.leading - 1.5
+        self._credit = _FOOT.wrap(result.credit, self.width - _NUMBER_WIDTH, 6)
+        self._foot = self._length - _BOTTOM - len(self._credit) * _FOOT.leading - 1.5
 
     @property
     def map_height(self) -> float:
         """The height of which a map asks for a share: that of a page held upright, and no more on a poster."""
-        return min(max(self.height(first=False), 0.8 * self.width), 260)
+        return min(max(self.height(first=False), 0.8 * self.column_width), 260)
 
     def top(self, *, first: bool) -> float:
         font, lines = self._titles[first]
@@ -48,7 +50,7 @@ class Stationery:
     def height(self, *, first: bool) -> float:
         return self._foot - _REMARK - self.top(first=first)
 
-    def sheet(self, number: str, *, first: bool, remark: str = "") -> Canvas:
+    def furnished(self, number: str, *, first: bool, remark: str = "") -> Canvas:
         """Return a canvas with all but the content."""
         canvas = Canvas()
         font, lines = self._titles[first]
@@ -57,6 +59,6 @@ class Stationery:
         small = Font(7.5).shrunk(remark, self.width, 3)
         canvas.text([remark], self.width, self._foot - small.leading - 0.8, small, INK, "right")
         canvas.rule(0, self.width, self._foot, HAIRLINE, 0.2)
-        canvas.text(self._credit, 0, self._foot + 1.5, FOOT, MUTED)
-        canvas.text([number], self.width, self._foot + 1.5, FOOT, MUTED, "right")
+        canvas.text(self._credit, 0, self._foot + 1.5, _FOOT, MUTED)
+        canvas.text([number], self.width, self._foot + 1.5, _FOOT, MUTED, "right")
         return canvas

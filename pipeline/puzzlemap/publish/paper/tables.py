@@ -77,7 +77,7 @@ class Tabulation:
             cuts = self._cuts(start, panels, flow.room(above=ABOVE) - extra)
             # A short table stays whole, and a long one does not start with a row or two.
             stub = self.tops[cuts[1]] - self.tops[start] < 25 or self.tops[-1] / panels < flow.height / 4
-            if cuts[-1] < count and stub and flow.sheet.strips:
+            if cuts[-1] < count and stub and flow.column.strips:
                 flow.turn()
                 continue
             if cuts[-1] == count:
@@ -151,9 +151,9 @@ class Tabulation:
             x += width
 
 
-def tabulations(table: Table, width: float, height: float, sheets: int) -> list[Tabulation]:
+def tabulations(table: Table, width: float, height: float, pages: int) -> list[Tabulation]:
     """Measure a table. One too wide for the page becomes several, each with its first column."""
-    rows = table.rows.head(sheets * ceil(height / 3.5) * ceil(width / (8 * table.rows.shape[1] + _GUTTER)))
+    rows = table.rows.head(pages * ceil(height / 3.5) * ceil(width / (8 * table.rows.shape[1] + _GUTTER)))
     columns = [_column(str(name), cells) for name, cells in rows.items()]
     groups = [columns[:2]] if columns else []
     for column in columns[2:]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from puzzlemap.options import WorksheetOptions
 from puzzlemap.publish.paper.canvas import MUTED, Canvas
-from puzzlemap.publish.paper.document import Shortfall, write_sections
+from puzzlemap.publish.paper.document import Document, Shortfall
 from puzzlemap.publish.paper.flow import Flow, Strip, Zoom
 from puzzlemap.publish.paper.fonts import Font
 from puzzlemap.publish.paper.layout import Section
@@ -17,7 +17,7 @@ _RULED = 10.0  # between lines to write on
 
 
 class _Blank:
-    """A word, and a line to write on. One that `fills` rules the rest of the sheet too."""
+    """A word, and a line to write on. One that `fills` rules the rest of the page too."""
 
     noun = "lines to write on"
     total = 1
@@ -59,7 +59,7 @@ def write_worksheet(result: Result, path: Path) -> list[str]:
     if question.answer_line:
         asked.blocks.append(_Blank(options.answer_line, fills=True))
     key = Section([Text(options.key_title, "heading"), *question.key], paper, first=True)
-    return write_sections([asked, key], paper, path, max(result.page.max_pages, 2), "{} / {}", _remark)
+    return Document([asked, key], max(result.page.max_pages, 2)).write(path, "{} / {}", _remark)
 
 
 def _remark(shortfall: Shortfall) -> str:
