@@ -14,7 +14,8 @@ from tests.benchmarks.measure import report, seconds
 
 HYPERCUBE = {"kind": "twisty", "factors": [{"cube": 3, "dimensions": 4}]}
 # Runtime() is GAP's own CPU time in milliseconds, so starting it and reading the file are left out.
-TIMED = 'Read("puzzle.g");; start := Runtime();; {} Size(puzzle);; Print(Runtime() - start, " ", Size(puzzle), "\\n");'
+# Its randomised chain, StabChain(puzzle, rec(random := 999)), is slower on this group than its default.
+TIMED = 'Read("puzzle.g");; start := Runtime();; Size(puzzle);; Print(Runtime() - start, " ", Size(puzzle), "\\n");'
 
 
 def our_order():
@@ -23,11 +24,11 @@ def our_order():
     return Holding(loaded.puzzle, loaded.allowed).group.order
 
 
-def gap_order(gap, generators, setting=""):
+def gap_order(gap, generators):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "puzzle.g").write_text(generators, encoding="utf-8")
         command = [gap, "-q", "-b", "-x", "4096"]
-        said = subprocess.run(command, input=TIMED.format(setting), cwd=folder, capture_output=True, text=True)
+        said = subprocess.run(command, input=TIMED, cwd=folder, capture_output=True, text=True)
     milliseconds, order = map(int, said.stdout.split()[-2:])
     return milliseconds / 1000, order
 
@@ -38,12 +39,10 @@ def main():
         return
     generators = puzzlemap.solve(**HYPERCUBE, workers=1).files["puzzle.g"]
     ours, order = seconds(our_order)
-    # Ours is randomised, so GAP also runs its own randomised method, which skips the proof.
-    for peer, setting in [("GAP", ""), ("GAP at random := 999", "StabChain(puzzle, rec(random := 999));;")]:
-        theirs, their_order = gap_order(gap, generators, setting)
-        assert their_order == order
-        detail = f"{ours:.3f} s against {theirs:.1f} s; our chance of error is 2^-{SURE}"
-        report(f"order of the 3^4 group, times as fast as {peer}", theirs / ours, at_least=3, detail=detail)
+    theirs, their_order = gap_order(gap, generators)
+    assert their_order == order
+    detail = f"{ours:.3f} s against {theirs:.1f} s; GAP proves its answer, ours errs with a chance of 2^-{SURE}"
+    report("order of the 3^4 group, times as fast as GAP", theirs / ours, at_least=3, detail=detail)
 
 
 if __name__ == "__main__":

@@ -185,7 +185,7 @@ def _require_room(entries: int) -> None:
 
 def _products(table: Ints, rows: Ints, right: Ints) -> Ints:
     """Return table[rows[k]] after right[k], for every k."""
-    return table.take(right + (rows.astype(np.intp) * table.shape[1])[:, None])
+    return np.asarray(table.take(right + (rows.astype(np.intp) * table.shape[1])[:, None]))
 
 
 def _random_batches(generators: Ints, identity: Ints, rng: np.random.Generator) -> Iterator[Ints]:

@@ -26,12 +26,11 @@ def net_to_cut(puzzle: Laminate, style: Style) -> Cutting:
         edges = np.array(
             [[[west, north], [east, north]], [[east, south], [west, south]], [[east, north], [east, south]]]
         )
-        glued = [side != net.hinge, side != net.hinge, side == net.sides[-1]]
         folds += [shapely.LineString(edge) for edge in edges]
-        tabs += [
-            _tab(*edge, slope)
-            for edge, slope in zip(edges[glued], np.array([taper, taper, np.pi / 4])[glued], strict=True)
-        ]
+        if side != net.hinge:
+            tabs += [_tab(edge, taper) for edge in edges[:2]]
+        if side == net.sides[-1]:
+            tabs.append(_tab(edges[2], np.pi / 4))
     outline = shapely.simplify(shapely.union_all([*net.faces, *tabs], grid_size=10.0 ** (2 - DIGITS)), 1e-6)
     stickers = sheet.layer(net.polygons, color=np.array(puzzle.colors, object)[puzzle.home])
     marks = [
@@ -43,8 +42,9 @@ def net_to_cut(puzzle: Laminate, style: Style) -> Cutting:
     return Cutting([Part(outline, marks)], float(shortest))
 
 
-def _tab(start: Floats, end: Floats, taper: float) -> shapely.Polygon:
+def _tab(edge: Floats, taper: float) -> shapely.Polygon:
     """Return a trapezoid on the left of an edge."""
+    start, end = edge
     span = float(length(end - start))
     along = (end - start) / span
     depth = min(_TAB_DEPTH, 0.35 * span * np.tan(taper))

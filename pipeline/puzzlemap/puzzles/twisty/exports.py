@@ -50,7 +50,7 @@ class PieceSet:
 
 def piece_sets(puzzle: Laminate, permutations: Ints) -> list[PieceSet]:
     """Sort the stickers into the orbits of these moves."""
-    orbit, tables, done = orbits(permutations), [], np.zeros(len(puzzle.home), bool)
+    orbit, tables, done = orbits(permutations), list[Ints](), np.zeros(len(puzzle.home), bool)
     while not done.all():
         sticker = int(done.argmin())
         own = np.flatnonzero(puzzle.piece_of == puzzle.piece_of[sticker])

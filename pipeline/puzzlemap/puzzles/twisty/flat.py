@@ -54,7 +54,7 @@ def corners(cells: Sequence[Floats]) -> Floats:
 
 def rim(puzzle: Laminate) -> Geometries:
     """Return the stickers of a puzzle of one dimension or two, as strips round its `slices`."""
-    unit = [row_shape(1, {}).cells[0]] * (2 - puzzle.dimensions)
+    unit = [row_shape(1, {}).cells[0]] * (puzzle.dimensions == 1)
     normals = np.pad(puzzle.normals, [(0, 0), (0, len(unit))])
     strips = []
     for piece, color in zip(puzzle.piece_of, puzzle.home, strict=True):
@@ -65,7 +65,7 @@ def rim(puzzle: Laminate) -> Geometries:
 
 def outermost(points: Floats, normal: Floats) -> Floats:
     heights = points @ normal
-    return points[heights > heights.max() - 1e-7]
+    return points.compress(heights > heights.max() - 1e-7, axis=0)
 
 
 def facets(puzzle: Laminate) -> Geometries:

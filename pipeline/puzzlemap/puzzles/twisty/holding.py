@@ -111,7 +111,7 @@ class Holding:
 
     @cached_property
     def _cores(self) -> Bools:
-        return np.bincount(self.puzzle.types)[self.puzzle.types] == 1
+        return np.equal(np.bincount(self.puzzle.types)[self.puzzle.types], 1)
 
     def _anchors(self) -> Iterator[int]:
         stickers = self.puzzle.colored.sum(axis=1)

@@ -116,7 +116,7 @@ class Laminate:
     def cells(self, piece: int) -> list[Floats]:
         """Return the piece's cell in each shape."""
         places = np.unravel_index(piece, [len(shape.cells) for shape in self.shapes])
-        return [shape.cells[place] for shape, place in zip(self.shapes, places, strict=True)]
+        return [shape.cells[int(place)] for shape, place in zip(self.shapes, places, strict=True)]
 
     @cached_property
     def types(self) -> Ints:
@@ -144,7 +144,7 @@ class Laminate:
         """Say of each sticker whether it lies in one of these layers of one axis."""
         chosen = np.zeros(len(self.layers), bool)
         chosen[list(layers)] = True
-        return chosen[self.pieces[self.piece_of, self.axis_of[layers[0]]]]
+        return chosen.take(self.pieces[self.piece_of, self.axis_of[layers[0]]])
 
     def moved_pieces(self, element: int) -> Ints:
         """Return where the element takes each piece."""

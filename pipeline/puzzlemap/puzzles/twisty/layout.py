@@ -52,11 +52,6 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
         [*_setting_up(loaded, routes), *steps.blocks],
         pages.twist_blocks(drawing, loaded.allowed, drawn),
     ]
-    tally = Text(
-        "; ".join(f"{count:,} with {each}" for each, count in summary["pieces_by_stickers"].items() if each != "0")
-        + ".",
-        "lead",
-    )
     files, notices = _exports(loaded, holding)
     if summary["states"] is None:
         notices.append(
@@ -81,7 +76,7 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
         pages=[Page(page) for page in blocks if page],
         preview=replace(cover, caption=""),
         view=tuple(shapely.total_bounds([shapely.box(*steps.view), *factors.geometry]) + np.array([-1, -1, 1, 1])),
-        question=_question(drawing, holding, routes, steps, [tally, types_table]) if spec.worksheet else None,
+        question=_question(drawing, holding, routes, steps, types_table) if spec.worksheet else None,
         cutting=net_to_cut(puzzle, stage.style) if spec.template else None,
     )
 
@@ -98,19 +93,20 @@ def _setting_up(loaded: TwistyPuzzle, routes: Sequence[Route]) -> list[Block]:
     return [Text("To scramble it", "heading"), *lines] if lines else []
 
 
-def _question(
-    drawing: Drawing, holding: Holding, routes: Sequence[Route], steps: Steps, counts: Sequence[Block]
-) -> Question:
+def _question(drawing: Drawing, holding: Holding, routes: Sequence[Route], steps: Steps, types: Table) -> Question:
     if not routes:
         text = "How many pieces of this puzzle have one sticker? How many have two, and how many more?"
-        return Question(text=text, blocks=[pages.puzzle_map(drawing, captioned=False)], key=counts, answer_line=True)
+        tally = types.rows.query("Stickers > 0").groupby("Stickers", as_index=False)["Pieces"].sum()
+        picture = pages.puzzle_map(drawing, captioned=False)
+        return Question(text=text, blocks=[picture], key=[Table(tally), types], answer_line=True)
     # One diagram for each layer that turns; the outer layers come first.
     shown = drawing.puzzle.thinned(holding.moves)[:_WORKSHEET_DIAGRAMS]
     text = (
         "Which twists bring the scrambled puzzle on the left home, with one color on each face? Use as few as you can."
     )
-    if any(map(drawing.notation.spin, shown)):
-        text += " The twists below can also be repeated (2) or made backwards (')."
+    names = [drawing.notation.name(twist) for twist in holding.moves]
+    if backwards := next((name for name in names if name.endswith("'") and name[-2].isalpha()), None):
+        text += f" {backwards} is the twist {backwards[:-1]} backwards, and {backwards[:-1]}2 is that twist made twice."
     diagrams = [pages.twist_grid(drawing, shown, shrink=0.6)] if shown else []
     return scramble_question(drawing.stage, routes, steps, text=text, blocks=diagrams)
 

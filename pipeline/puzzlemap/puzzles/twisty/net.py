@@ -54,8 +54,8 @@ class Net:
             facing = float(self._normals[color] @ axis)
             if abs(facing) > 1 - 1e-6:
                 room = self.faces[color].exterior.distance(shapely.Point(self._origins[color]))
-                radius = max(0.42 * room, min(0.62, 0.8 * room))
-                angles = np.pi / 2 - np.sign(facing) * np.linspace(-2.2, 2.2, 30)
+                radius = min(0.8 * room, 0.5) if room < 1.8 else 0.38 * room  # on a small face, between the letters
+                angles = np.pi / 2 - np.sign(facing) * np.linspace(-1.7, 1.7, 30)
                 arcs.append(
                     LineString(self._origins[color] + radius * np.column_stack([np.cos(angles), np.sin(angles)]))
                 )

@@ -23,6 +23,8 @@ def puzzle_map(drawing: Drawing, *, captioned: bool = True) -> Map:
     """Draw the puzzle at home; a solid also stands folded beside its net."""
     stage = drawing.stage
     overlays = stage.picture(stage.home)
+    if drawing.puzzle.dimensions in (1, 2):
+        overlays.insert(0, Overlay(sheet.layer(flat.slices(drawing.puzzle.shapes)), Style(fill=FAINT, width=0.15)))
     if drawing.net:
         seen, polygons = drawing.net.folded()
         scale = min(1.6, 0.8 * flat.size(stage.polygons)[1] / flat.size(polygons)[1])
@@ -33,7 +35,9 @@ def puzzle_map(drawing: Drawing, *, captioned: bool = True) -> Map:
         faces = [flat.hull(shapely.get_coordinates(polygons[colors == color])) for color in np.unique(colors)]
         stickers = sheet.layer(polygons, color=np.array(drawing.puzzle.colors, object)[colors])
         overlays += [Overlay(stickers, stage.style), Overlay(sheet.layer(faces), OUTLINE)]
-    return Map(overlays, drawing.caption * captioned, height=0.3 if drawing.net or len(stage.home) < 60 else 0.42)
+    return Map(
+        overlays, drawing.caption * captioned, height=0.3 if drawing.net else 0.2 if len(stage.home) < 30 else 0.42
+    )
 
 
 def count_blocks(summary: Mapping[str, Any]) -> list[Block]:

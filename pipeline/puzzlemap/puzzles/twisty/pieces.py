@@ -89,7 +89,7 @@ def factors_map(factors: Sequence[Laminate], layer: GeoDataFrame, style: Style, 
     return Map(
         overlays,
         f"Cut into pieces by {'their' if factors[1:] else 'its'} layers: {names}.",
-        height=0.2 if factors[1:] else 0.3,
+        height=0.3 if len(layer) > 60 else 0.2 if len(layer) > 8 else 0.1,
     )
 
 
@@ -110,7 +110,7 @@ def product_map(factors: Sequence[Laminate], style: Style) -> Map | None:
         for at, piece in enumerate(pieces, 1):
             icons.append(sheet.moved(icon, at * step[0], at * step[1]))
             chosen.append(icons[-1][piece])
-    fields, chips, colors = [], [], []
+    fields, chips, colors = [], list[shapely.Polygon](), []
     side = int(np.ceil(np.sqrt(across.colored.sum(axis=1).max() + down.colored.sum(axis=1).max())))
     for (x, left), (y, right) in product(enumerate(columns, 1), enumerate(rows, 1)):
         fields.append(shapely.box(x - 0.5, -y - 0.5, x + 0.5, -y + 0.5))
