@@ -1,7 +1,7 @@
 import json
-import threading
+import select
+import socket
 import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pandas as pd
 import pyogrio
@@ -169,27 +169,25 @@ def test_another_format_is_refused_with_ours(tmp_path, name, content):
         board_of(tmp_path / name)
 
 
+@pytest.mark.parametrize(("good", "bad"), [('"Polygon"', '"Polygone"'), ("[[[2.0,", '[[["two",')])
+def test_a_damaged_geometry_is_not_passed_over(tmp_path, good, bad):
+    path = geojson(tmp_path / "board.geojson", NAMES)
+    path.write_text(path.read_text().replace(good, bad, 1))
+    with pytest.raises(InputError, match="feature 1 has a damaged geometry"):
+        board_of(path)
+
+
 @pytest.fixture
-def server():
-    """A web server on loopback: its address, and the requests that reach it."""
-    requests = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            requests.append(self.path)
-            self.send_error(404)
-
-        do_HEAD = do_GET
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as http:
-        threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{http.server_port}", requests
-        http.shutdown()
-
-
-def test_a_virtual_layer_is_not_followed(tmp_path, server, monkeypatch):
-    address, requests = server
+def server(monkeypatch):
+    """A listening port on loopback: its address, and a function that tells whether anything has connected."""
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("GDAL_HTTP_TIMEOUT", "1")  # nothing answers
+    with socket.create_server(("127.0.0.1", 0)) as port:
+        yield f"http://127.0.0.1:{port.getsockname()[1]}", lambda: bool(select.select([port], [], [], 0)[0])
+
+
+def test_a_virtual_layer_is_not_followed(tmp_path, server):
+    address, reached = server
     path = tmp_path / "board.geojson"
     path.write_text(
         f'<OGRVRTDataSource><OGRVRTLayer name="a"><SrcDataSource>{address}/a.geojson</SrcDataSource>'
@@ -197,12 +195,11 @@ def test_a_virtual_layer_is_not_followed(tmp_path, server, monkeypatch):
     )
     with pytest.raises(InputError, match="cannot be read as a layer"):
         board_of(path)
-    assert requests == []
+    assert not reached()
 
 
-def test_a_linked_crs_is_not_fetched(tmp_path, server, monkeypatch):
-    address, requests = server
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
+def test_a_linked_crs_is_not_fetched(tmp_path, server):
+    address, reached = server
     link = {"type": "link", "properties": {"href": f"{address}/crs", "type": "proj4"}}
     assert len(board_of(geojson(tmp_path / "board.geojson", NAMES, crs=link))) == 7
-    assert requests == []
+    assert not reached()

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -105,13 +105,29 @@ def _offline() -> Iterator[None]:
         os.environ.update(exempt)
 
 
-def _mixed_as_text(path: Path, fields: Mapping[str, str]) -> bytes:
-    """Return GeoJSON with only text in the columns that mix types, such as 31 and "Jan": fiona cannot read those."""
+def _geojson(collection: Any, path: Path, fid: bool) -> GeoDataFrame:
+    """Read GeoJSON, which people also type by hand."""
+    import fiona
+
     document = json.loads(path.read_text(encoding="utf-8-sig"))
-    for feature in document.get("features", [document]):
-        values = feature.get("properties") or {}
-        values.update({name: as_text(value) for name, value in values.items() if fields.get(name) == "json"})
-    return json.dumps(document).encode()
+    typed = document.get("features", [document])
+    if mixed := [name for name, kind in collection.schema["properties"].items() if kind == "json"]:
+        # fiona cannot read a column that holds both 31 and "Jan".
+        for values in filter(None, (feature.get("properties") for feature in typed)):
+            values.update({name: as_text(values.get(name)) for name in mixed})
+        with fiona.MemoryFile(json.dumps(document).encode()) as memory, memory.open(driver="GeoJSON") as as_texts:
+            features = _features(as_texts, fid)
+    else:
+        features = _features(collection, fid)
+    # GDAL passes over what it cannot parse, which would lose a cell.
+    if len(features) != len(typed):
+        raise InputError(
+            f'Only {len(features)} of its {len(typed)} features can be read. Each needs "type": "Feature".'
+        )
+    for number in features.index[shapely.get_num_coordinates(features.geometry.to_numpy()) == 0]:
+        if (typed[number - 1].get("geometry") or {}).get("coordinates"):
+            raise InputError(f"Feature {number} has a damaged geometry. Check its type and its coordinates.")
+    return features
 
 
 def _read_file(path: Path, layer: str | None, inputs: Inputs, fid: bool) -> GeoDataFrame:
@@ -128,10 +144,7 @@ def _read_file(path: Path, layer: str | None, inputs: Inputs, fid: bool) -> GeoD
                     return drawing if layer in (None, only.name) else drawing[drawing["Layer"] == _chosen(pens, layer)]
                 if only.driver != "GPKG":
                     _chosen([only.name], layer)
-                    if only.driver == "GeoJSON" and "json" in only.schema["properties"].values():
-                        with fiona.MemoryFile(_mixed_as_text(path, only.schema["properties"])) as memory:
-                            return _features(memory.open(driver="GeoJSON"), fid)
-                    return _features(only, fid)
+                    return _geojson(only, path, fid) if only.driver == "GeoJSON" else _features(only, fid)
             # Listing layers tries every driver, so it waits until the file is known to be a GeoPackage.
             spatial = []
             for name in fiona.listlayers(dataset):
@@ -156,7 +169,9 @@ def _features(collection: Any, fid: bool) -> GeoDataFrame:
         try:
             geometries.append(feature.geometry and shapely.geometry.shape(feature.geometry))
         except (ValueError, shapely.errors.ShapelyError) as error:
-            raise InputError(f"Feature {number} has too few points for its shape. Redraw or delete it.") from error
+            raise InputError(
+                f"Feature {number} has too few points, or a ring that does not close. Redraw or delete it."
+            ) from error
     fields = {name: re.split(r"[\d:]", kind)[0] for name, kind in collection.schema["properties"].items()}
     table = pd.DataFrame(rows, columns=list(fields), dtype=object)
     table = table.astype({name: _DTYPES[kind] for name, kind in fields.items() if kind in _DTYPES})
@@ -197,7 +212,7 @@ def read_layer(
             raise InputError(f"Feature {broken} has a coordinate that is not a number. Redraw it.")
         drawn = shapely.get_num_coordinates(geometries) > 0
         if not drawn.any():
-            raise InputError("It has no features. Draw some, and save the layer's edits.")
+            raise InputError("It has no features with a geometry. Draw some, and save the layer's edits.")
     if not drawn.all():
         numbers = ", ".join(map(str, features.index[~drawn][:10]))
         inputs.notices.append(f"{source_name(source)}: features with no geometry are left out (number {numbers}).")
