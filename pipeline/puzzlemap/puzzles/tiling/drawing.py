@@ -17,6 +17,8 @@ from puzzlemap.puzzles.tiling.puzzle import Tiling
 from puzzlemap.result import INK, Overlay, Style
 
 CREASES = Style(stroke=INK, width=0.06)
+EDGES = Style(width=0.5)
+NAMES = Style(stroke=None, label="piece", label_pt=13)
 CAPTIONS = Style(stroke=None, label="caption", label_pt=10)
 
 
@@ -68,14 +70,21 @@ class Drawing:
     def outlines(self) -> Geometries:
         return np.array([piece.outline for piece in self.puzzle.pieces], object)
 
-    def creases(self, pieces: Sequence[int], shapes: Geometries) -> GeoDataFrame:
-        """Return the cells of pieces that have been moved, but not turned, to `shapes`."""
-        lattice, cells = self.puzzle.lattice, [np.zeros(0, object)]
-        shifts = shapely.bounds(shapes)[:, :2] - shapely.bounds(self.outlines[list(pieces)])[:, :2]
-        for piece, (dx, dy) in zip(pieces, shifts, strict=True):
-            if lattice:
-                cells.append(sheet.moved(lattice.polygons(self.puzzle.pieces[piece].shape), dx, dy))
-        return sheet.layer(np.concatenate(cells))
+    def faces(self, pieces: Sequence[int], shapes: Geometries) -> list[Overlay]:
+        """Return the colors, cells and names of pieces that have been moved, but not turned, to `shapes`."""
+        lattice, names = self.puzzle.lattice, [self.puzzle.names[piece] for piece in pieces]
+        overlays = [Overlay(sheet.layer(shapes, piece=names), replace(self.style, label=None, stroke=None))]
+        if lattice:
+            shifts = shapely.bounds(shapes)[:, :2] - shapely.bounds(self.outlines[list(pieces)])[:, :2]
+            drawn = (lattice.polygons(self.puzzle.pieces[piece].shape) for piece in pieces)
+            cells = [sheet.moved(polygons, *shift) for polygons, shift in zip(drawn, shifts, strict=True)]
+            overlays.append(Overlay(sheet.layer(np.concatenate(cells)), CREASES))
+            # A name stands in the middle cell, where no line crosses it.
+            middles = zip(cells, shapely.centroid(shapes), strict=True)
+            shapes = np.array([own[shapely.distance(shapely.centroid(own), at).argmin()] for own, at in middles])
+        if self.style.label:
+            overlays.append(Overlay(sheet.layer(shapes, piece=names), NAMES))
+        return overlays
 
     def laid(self, placements: Sequence[int]) -> GeoDataFrame:
         numbers = np.array(placements, int)
@@ -113,7 +122,7 @@ class Drawing:
         pieces, (west, south, east, north) = [piece for piece, _, _ in self.left], self.puzzle.board.bounds
         if not pieces:
             return self.board(numbers=numbers)
-        counted = any(copies != (1, 1) for _, *rest in self.left for copies in [tuple(rest)])
+        counted = any((least, most) != (1, 1) for _, least, most in self.left)
         gap = self.gap * (1.3 if counted else 0.8)
         widest, best = float(np.ptp(shapely.bounds(self.outlines)[:, ::2], axis=1).max()), (np.inf, self.outlines)
         for width in np.geomspace(widest, max(2 * (east - west), widest * np.sqrt(3 * len(pieces))), 16):
@@ -126,13 +135,7 @@ class Drawing:
                 if (size := max(across / aspect, down) + 0.05 * (across / aspect + down)) < best[0]:
                     best = size, sheet.moved(shapes, dx, dy)
         shapes = best[1]
-        features = sheet.layer(shapes, piece=[self.puzzle.names[piece] for piece in pieces])
-        overlays = [
-            *self.board(numbers=numbers),
-            Overlay(features, replace(self.style, label=None, stroke=None)),
-            Overlay(self.creases(pieces, shapes), CREASES),
-            Overlay(features, Style(width=0.5, label=self.style.label, label_pt=12)),
-        ]
+        overlays = [*self.board(numbers=numbers), *self.faces(pieces, shapes), Overlay(sheet.layer(shapes), EDGES)]
         if counted:
             bounds = shapely.bounds(shapes)
             points = shapely.points(bounds[:, ::2].mean(axis=1), bounds[:, 1] - 0.4 * gap)

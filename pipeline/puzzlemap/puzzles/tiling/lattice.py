@@ -78,10 +78,15 @@ class Grid:
         upright = np.array(_CORNERS[self.name])
         return np.where(self.color(cells)[:, None, None] == 2, -np.roll(upright, -1, axis=0), upright)
 
+    @cached_property
+    def _steps(self) -> Ints:
+        """To the neighbours of a cell of each color."""
+        rims = self.rims(np.array([[0, 0], [1, 0], [2, 0]]))
+        return self.nearest(rims + np.roll(rims, -1, axis=1))
+
     def beside(self, cells: Ints) -> Ints:
         """Return the cell across each side of each cell, clockwise."""
-        rims = self.rims(cells)
-        return cells[:, None] + self.nearest(rims + np.roll(rims, -1, axis=1))
+        return cells[:, None] + self._steps[self.color(cells)]
 
     def shape(self, cells: Ints | Iterable[tuple[int, int]]) -> Shape:
         pairs = sorted(map(tuple, cells.tolist()) if isinstance(cells, np.ndarray) else cells)
@@ -90,10 +95,14 @@ class Grid:
 
     def variants(self, shape: Shape, *, rotate: bool = True, flip: bool = True) -> dict[Shape, int]:
         """Return the different ways that a shape may lie, each with the first of `motions` that gives it."""
+        moved = np.array(shape) @ self.motions
+        order = np.lexsort((moved[..., 1], moved[..., 0]))
+        moved = np.take_along_axis(moved, order[..., None], axis=1)
+        moved = moved - moved[:, :1] + self.color(moved[:, :1])[..., None] * np.array([1, 0])
         found: dict[Shape, int] = {}
-        for number, moved in enumerate(np.array(shape) @ self.motions):
+        for number, cells in enumerate(moved.tolist()):
             if (flip or number < self.turns) and (rotate or number % self.turns == 0):
-                found.setdefault(self.shape(moved), number)
+                found.setdefault(tuple(map(tuple, cells)), number)
         return found
 
     def drawn(self, places: Ints) -> Shape:

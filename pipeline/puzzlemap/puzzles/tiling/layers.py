@@ -76,7 +76,7 @@ def lay_out(puzzle: Tiling, cases: Sequence[Case], answers: Answers, summary: di
         sheet.moved(shapes, dx[row], dy[row]),
         frame=row + 1,
         solution=row + 1,
-        piece=puzzle.labels[placement].astype(str) if len(row) == 0 else puzzle.labels[placement],
+        piece=np.array(puzzle.names)[puzzle.placements.piece[placement]],
         orbit=answers.orbit[row],
         element=element[row],
         dx=dx[row],

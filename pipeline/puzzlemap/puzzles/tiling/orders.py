@@ -7,7 +7,7 @@ quicker to fill across than along, so the order is chosen here and never taken f
 import numpy as np
 import shapely
 
-from puzzlemap.geometry.arrays import Floats, components
+from puzzlemap.geometry.arrays import Floats, length
 from puzzlemap.geometry.board import Board
 from puzzlemap.puzzles.tiling.lattice import Lattice, motion
 from puzzlemap.search.tiling.problem import Ints
@@ -21,20 +21,20 @@ def neighbour_table(board: Board) -> Ints:
     return table
 
 
-def _waves(board: Board, order: list[int]) -> list[int]:
-    """Spread from the first cell of `order` through its neighbours, which follows the bends of a winding board."""
-    rank, seen = np.argsort(order).tolist(), [False] * len(order)
-    spread: list[int] = []
+def _waves(board: Board, order: list[int]) -> list[list[int]]:
+    """Spread over each part of the board from its first cell in `order`, which follows the bends of a winding board."""
+    rank, seen, neighbours = np.argsort(order).tolist(), [False] * len(order), board.neighbours
+    parts = []
     for start in order:
-        wave = [] if seen[start] else [start]
-        seen[start] = True
-        for cell in wave:
-            for other in sorted(board.neighbours[cell], key=rank.__getitem__):
-                if not seen[other]:
-                    seen[other] = True
-                    wave.append(other)
-        spread += wave
-    return spread
+        if not seen[start]:
+            parts.append(wave := [start])
+            seen[start] = True
+            for cell in wave:
+                for other in sorted(neighbours[cell], key=rank.__getitem__):
+                    if not seen[other]:
+                        seen[other] = True
+                        wave.append(other)
+    return parts
 
 
 def _upright_centres(board: Board, lattice: Lattice | None) -> Floats:
@@ -47,13 +47,18 @@ def _upright_centres(board: Board, lattice: Lattice | None) -> Floats:
 
 
 def sweeps(board: Board, lattice: Lattice | None) -> Ints:
-    """Return orders of the cells: line by line in each of the grid's directions, and in waves from each side."""
-    directions = 12 if board.grid in ("hex", "triangle") else 8
-    turned = _upright_centres(board, lattice) @ motion(2 * np.pi * np.arange(directions) / directions)
+    """Return orders of the cells: in lines and in closing arcs from each direction of the grid, and in waves."""
+    directions, centres = 12 if board.grid in ("hex", "triangle") else 8, _upright_centres(board, lattice)
+    turned = (centres - centres.mean(axis=0)) @ motion(2 * np.pi * np.arange(directions) / directions)
     along, lines = turned[..., 0], np.rint(-turned[..., 1] * 20 + 0.123)
+    radius = length(turned[0]).max()
+    arcs = [np.rint(-length(turned + np.array([0, share * radius])) * 100) for share in (0.25, 0.5)]
+    starts = np.lexsort((along, lines))[:: directions // 4].tolist()
+    waves = [_waves(board, order) for order in starts]
     # Parts of a board that do not touch are filled one after another.
-    pairs = board.edge_cells[board.edge_cells[:, 1] >= 0]
-    part = np.broadcast_to(components(pairs, len(board)), along.shape)
-    orders = np.concatenate([np.lexsort((sign * along, lines, part)) for sign in (1, -1)])
-    waves = [_waves(board, order) for order in orders[: directions : directions // 4].tolist()]
-    return np.concatenate([orders, waves]).astype(np.int32)
+    part = np.empty(along.shape, int)
+    for number, cells in enumerate(waves[0]):
+        part[:, cells] = number
+    keys = [(along, lines), (-along, lines), *((along, arc) for arc in arcs)]
+    orders = [np.lexsort((*key, part)) for key in keys]
+    return np.concatenate([*orders, [np.concatenate(parts) for parts in waves]]).astype(np.int32)

@@ -11,13 +11,12 @@ from geopandas import GeoDataFrame
 from pandas import DataFrame
 
 from puzzlemap import limits
-from puzzlemap.geometry import sheet
 from puzzlemap.puzzles.common.answers import backdrop
 from puzzlemap.puzzles.tiling import texts
 from puzzlemap.puzzles.tiling.answers import Answers, Case
-from puzzlemap.puzzles.tiling.drawing import CREASES, Drawing
+from puzzlemap.puzzles.tiling.drawing import Drawing
 from puzzlemap.puzzles.tiling.puzzle import plural
-from puzzlemap.result import Block, Cutting, Grid, Map, Overlay, Page, Part, Question, Row, Style, Table, Text
+from puzzlemap.result import Block, Cutting, Grid, Map, Overlay, Page, Part, Question, Row, Table, Text
 
 KEY_FRAMES = 12
 """The most solutions in an answer key. One is as good as another, so a few will do."""
@@ -124,6 +123,7 @@ class Pages:
             heading=f"The {len(variants):,} variants: each piece turned clockwise, and after flipping (↔)",
             frame_mm=10,
             noun="variants",
+            aside=True,
         )
 
     def book(self) -> list[Page]:
@@ -169,12 +169,6 @@ class Pages:
             copies = np.maximum(np.minimum(fitting, puzzle.setting.most), puzzle.setting.least)
         limits.require_at_most(int(copies.sum()), limits.PIECES, "pieces to cut", 'Lower "copies".', key="template")
         parts = [Part(board.outline, drawing.board(numbers=False)[:-1])]
-        for number, piece in enumerate(puzzle.pieces):
-            shape = sheet.layer([piece.outline], piece=[piece.name])
-            marks = [
-                Overlay(shape, replace(drawing.style, label=None, stroke=None)),
-                Overlay(drawing.creases([number], drawing.outlines[[number]]), CREASES),
-                Overlay(shape, Style(stroke=None, label=drawing.style.label, label_pt=14)),
-            ]
-            parts += [Part(piece.outline, [mark for mark in marks if len(mark.features)])] * int(copies[number])
+        for number, outline in enumerate(drawing.outlines):
+            parts += [Part(outline, drawing.faces([number], drawing.outlines[[number]]))] * int(copies[number])
         return Cutting(parts, board.shortest_edge)

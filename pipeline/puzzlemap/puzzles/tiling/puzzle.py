@@ -48,12 +48,11 @@ class Tiling:
     def load(cls, spec: TilingSpec, inputs: Inputs) -> Tiling:
         with under("board"):
             board = spec.board.load(inputs)
-        return cls.on(board, spec, inputs)
+        lattice = Lattice.of(board)
+        return cls.of(spec, board, lattice, load_pieces(spec, board, lattice, inputs))
 
     @classmethod
-    def on(cls, board: Board, spec: TilingSpec, inputs: Inputs) -> Tiling:
-        lattice = Lattice.of(board)
-        pieces = load_pieces(spec, board, lattice, inputs)
+    def of(cls, spec: TilingSpec, board: Board, lattice: Lattice | None, pieces: list[Piece]) -> Tiling:
         with under("pieces"):
             placements = place(pieces, board, lattice)
         with under("blocked"):

@@ -1,6 +1,7 @@
 """Solving a tiling puzzle: search, arrange the solutions by orbit, check them by geometry, and lay them out."""
 
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -44,20 +45,21 @@ def _every_combination(puzzle: Tiling, work: Work, draw: int) -> tuple[list[Case
 
 
 def count(puzzle: Tiling, work: Work, draw: int) -> tuple[Tiling, list[Case], str | None]:
-    """Search. Return the puzzle with any designed pieces given, its cases, and any reason that spared the search."""
+    """Search. Return the puzzle with any designed pieces given, its cases, and any plain reason for no solution."""
     spec, setting = puzzle.spec, puzzle.setting
     if puzzle.choices:
         return puzzle, *_every_combination(puzzle, work, draw)
     problem = setting.problem(puzzle.blocked, puzzle.given)
-    if reason := plain_reason(puzzle, problem):
+    explain = cache(partial(plain_reason, puzzle, problem))
+    if reason := explain() if spec.design else area_reason(puzzle, problem):
         return puzzle, [Case(puzzle.blocked, problem.action, _nothing(puzzle))], reason
     if spec.design:
         puzzle = replace(puzzle, given=challenge(setting, puzzle.blocked, puzzle.given, work, spec.design.seed))
         problem = setting.problem(puzzle.blocked, puzzle.given)
-    tally = search.solve(problem, work, draw=draw, stop_after=spec.stop_after)
+    tally = search.solve(problem, work, draw=draw, stop_after=spec.stop_after, hopeless=explain)
     if spec.design and tally.solutions > 1 and not work.timed_out:
         raise CheckError(f"The challenge card has {tally.solutions} solutions.")
-    return puzzle, [Case(puzzle.blocked, problem.action, tally)], None
+    return puzzle, [Case(puzzle.blocked, problem.action, tally)], None if tally.solutions else explain()
 
 
 def _summary(puzzle: Tiling, cases: list[Case], answers: Answers, reason: str | None) -> dict[str, Any]:

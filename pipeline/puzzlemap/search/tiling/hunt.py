@@ -13,11 +13,14 @@ from puzzlemap.search.tiling.walk import Words
 from puzzlemap.search.work import Found, Stop
 
 BEAM_BYTES = 100_000_000
-RIM = 1.0
-AWKWARD = 1.0
-NOISE = 0.7
-TAIL = 8
-TAIL_STEPS = 30_000_000
+RIM = 2.0
+"""What placing a piece scores for each cell round it. Each of those that it leaves open costs 1."""
+AWKWARD = 2.0
+"""What it scores for having few placements, by their logarithm."""
+NOISE = 1.2
+TAIL = 10
+"""The last pieces, which are left to the walk."""
+TAIL_STEPS = 5_000_000
 
 
 def _halos(plan: Plan, neighbours: Ints) -> Words:

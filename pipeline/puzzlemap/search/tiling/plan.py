@@ -13,7 +13,7 @@ from puzzlemap.search.tiling.walk import Judge, Level, Tables, Words, grow, may_
 from puzzlemap.search.work import Stop
 
 TABLE_BYTES = 1_500_000_000
-BATCH = 2048
+BATCH = 1024
 """Options tried at once: enough to hide the cost of a call, few enough to stay in the processor's cache."""
 STACK_BYTES = 32_000_000
 DEAD_BYTES = 128_000_000
@@ -217,12 +217,12 @@ def make_plan(problem: Problem, order: Ints, pivot: Pivot | None = None, place: 
 
 
 def _bytes_read(clashes: Ints, cells: Ints, words: int) -> NDArray[np.uint32]:
-    """Return for each cell the bytes that hold a clash of any of its candidates, padded with other bytes."""
+    """Return for each cell the bytes that hold a clash of any of its candidates, padded to an even number with byte 0."""
     matters = np.zeros((cells[-1] + 1, 8 * words + 1), np.bool_)
     matters[cells[:, None], clashes >> 3] = True
     matters = matters[:, :-1]
     cell, byte = np.nonzero(matters)
     counts = matters.sum(axis=1)
-    reads = np.zeros((len(matters), max(1, counts.max())), np.uint32)
+    reads = np.zeros((len(matters), max(2, counts.max() + counts.max() % 2)), np.uint32)
     reads[cell, np.arange(len(cell)) - (np.cumsum(counts) - counts)[cell]] = byte
     return reads

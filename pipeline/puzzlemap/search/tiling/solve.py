@@ -1,5 +1,6 @@
 """Choosing how to solve a problem: visit every solution, count them without visiting, or hunt for a few."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import log10
@@ -87,6 +88,7 @@ class _Search:
     work: Work
     draw: int
     stop_after: int | None
+    hopeless: Callable[[], object] = bool
 
     @property
     def limit(self) -> int:
@@ -101,13 +103,16 @@ class _Search:
         first = self.prepare()
         if first.steps <= SHORT_STEPS:
             return self._visit([first])
+        if self.hopeless():
+            return _Sample(self.problem, 1).tally(complete=True)
 
         problem, bounded = self.problem, self.work.time_limit is not None
         few = self.few
         copies = 2 * np.minimum(problem.most, first.plan.depth).sum() >= 3 * np.count_nonzero(problem.most)
         plain = make_plan(problem, problem.orders[0]).without_symmetry()
-        sample = _Sample(problem, self.limit if few else self.draw)
-        if few or (bounded and copies):
+        sample = _Sample(problem, self.limit if few else max(self.draw, 1))
+        # With a time limit, a few solutions come first, so that there is something to show however it ends.
+        if few or bounded:
             if self._dive(plain, sample, DIVE_STEPS, copies) and not sample.full:
                 return sample.tally(complete=True)
             if few and sample.full:
@@ -121,7 +126,6 @@ class _Search:
                 return sample.tally()
 
         if few or (bounded and first.steps > MOST_STEPS):
-            sample.goal = sample.goal or 1
             self.hunt(plain, sample, first.steps)
             if sample.full or self.work.timed_out:
                 return sample.tally()
@@ -131,7 +135,7 @@ class _Search:
                 f"counting every solution would take {size} steps, past the limit of 10^{log10(MOST_STEPS):.0f}. "
                 'Add "stop_after: 1" to find one solution, or use a narrower board.'
             )
-        tally = self._visit(self.work.call(lambda _stop: best_surveys(problem, first), label="Planning", timed=False))
+        tally = self._visit(best_surveys(problem, first, self.work))
         return tally if tally.complete or tally.solutions >= sample.solutions else sample.tally()
 
     def prepare(self) -> Survey:
@@ -187,7 +191,7 @@ class _Search:
     def hunt(self, plan: Plan, sample: _Sample, steps: float, seed: int = 0) -> None:
         """Add the solutions of ever wider beams to the sample, for a fraction of the time that `steps` would take."""
         beams = [
-            (seed * MOST_BEAMS + tried, 64 << min(tried // 2, 8)) for tried in range(int(min(steps / 2e8, MOST_BEAMS)))
+            (seed * MOST_BEAMS + tried, 256 << min(tried // 2, 6)) for tried in range(int(min(steps / 2e8, MOST_BEAMS)))
         ]
         task = partial(beam, plan, self.problem.neighbours)
         for (found,) in self.work.run(task, beams, label="Hunting", keep=lambda: sample.goal):
@@ -216,9 +220,14 @@ class _Search:
         return Tally(solutions=solutions, orbits=orbits, listed=sample.tally().listed, ends=None, complete=complete)
 
 
-def solve(problem: Problem, work: Work, *, draw: int, stop_after: int | None = None) -> Tally:
-    """Count a problem's solutions and orbits, and list orbits that hold at least `draw` solutions if there are."""
-    return _Search(problem, work, draw, stop_after).run()
+def solve(
+    problem: Problem, work: Work, *, draw: int, stop_after: int | None = None, hopeless: Callable[[], object] = bool
+) -> Tally:
+    """Count a problem's solutions and orbits, and list orbits that hold at least `draw` solutions if there are.
+
+    `hopeless` is asked before any long search whether an argument already rules out every solution.
+    """
+    return _Search(problem, work, draw, stop_after, hopeless).run()
 
 
 def steps_of(problem: Problem, work: Work) -> float:

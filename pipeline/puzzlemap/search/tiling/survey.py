@@ -1,12 +1,15 @@
 """Sizing up a search before running it: which order of cells is quickest, and where to cut it into units."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from puzzlemap.search.tiling.plan import Paths, Pivot, Plan, choose_pivot, make_plan, rows
 from puzzlemap.search.tiling.problem import Problem
 from puzzlemap.search.tiling.walk import Level
+from puzzlemap.search.work import Found, Stop, Work
 
 ENDLESS = 1e30
 """Steps past which an estimate is not carried on. A step is one piece placed, and takes some nanoseconds."""
@@ -17,7 +20,9 @@ TRIAL_STEPS = 300_000
 OPENING_BYTES = 100_000_000
 OPENING_DEPTH = 50
 PLANS_BYTES = 200_000_000
-PATHS_A_UNIT = 40
+UNIT_STEPS = (4e6, 4e7)
+"""In a short search and in a long one."""
+PATHS_A_UNIT = 60
 MOST_UNITS = 20_000
 
 
@@ -56,46 +61,62 @@ def survey(plan: Plan, width: int = 128) -> Survey:
     return Survey(plan, steps)
 
 
-def _survey_order(problem: Problem, order: int, width: int, fixed: tuple[Pivot, int] | None) -> Survey:
+def _plan(problem: Problem, order: int, fixed: tuple[Pivot, int] | None) -> Plan:
     cells = problem.orders[order]
-    return survey(make_plan(problem, cells, *(fixed or (choose_pivot(problem, cells), None))), width)
+    return make_plan(problem, cells, *(fixed or (choose_pivot(problem, cells), None)))
+
+
+def _survey_order(problem: Problem, order: int, width: int, fixed: tuple[Pivot, int] | None) -> Survey:
+    return survey(_plan(problem, order, fixed), width)
 
 
 def first_survey(problem: Problem) -> Survey:
     return _survey_order(problem, 0, 128, None)
 
 
-def _best_order(problem: Problem, first: Survey, fixed: tuple[Pivot, int] | None) -> Survey:
-    """Try as many orders as the search is long enough to pay for; then the best few again, more closely."""
-    cost = TRIAL_STEPS + first.plan.tables.fits.size
+def _trials(first: Survey, orders: int) -> tuple[int, int]:
+    """Return how many orders a search is long enough to pay for trying, and with how many states at each depth."""
     affordable = min(first.steps, 1e12) * TRIAL_SHARE
-    count = min(len(problem.orders), int(affordable / cost))
-    if count < 2:
-        return first
-    width = int(np.clip(affordable / count / (200 * first.plan.depth + 1), 128, 2048))
-    steps = [_survey_order(problem, order, width, fixed).steps for order in range(count)]
-    finalists = np.argsort(steps, kind="stable")[: 1 + count // 8].tolist()
-    return min((_survey_order(problem, order, 8 * width, fixed) for order in finalists), key=lambda tried: tried.steps)
+    count = min(orders, int(affordable / (TRIAL_STEPS + first.plan.tables.fits.size)))
+    return count, int(np.clip(affordable / (count * 200 * first.plan.depth + 1), 128, 2048))
 
 
-def best_surveys(problem: Problem, first: Survey) -> list[Survey]:
+def _best_order(problem: Problem, fixed: tuple[Pivot, int] | None, _keep: int, stop: Stop) -> Found:
+    """Try the orders, and then the best few again more closely. Return the best one and its steps."""
+    first = _survey_order(problem, 0, 512, fixed)
+    count, width = _trials(first, len(problem.orders))
+    steps = {0: first.steps}
+    for orders, states in ((count, width), (2 + count // 8, 8 * width)) if count > 1 else ():
+        tried = range(orders) if states == width else sorted(steps, key=steps.__getitem__)[:orders]
+        steps = {order: _survey_order(problem, order, states, fixed).steps for order in tried if not stop[0]} or steps
+    best = min(steps, key=steps.__getitem__)
+    return (np.array([best, steps[best]]),)
+
+
+def best_surveys(problem: Problem, first: Survey, work: Work) -> list[Survey]:
     """Return plans that between them visit every orbit once. In a long search each place of the pivot gets its own."""
+    if _trials(first, len(problem.orders))[0] < 2:
+        return [first]
     pivot = choose_pivot(problem, problem.orders[0]) if first.steps > 1000 * TRIAL_STEPS else None
-    if not pivot or len(pivot.places) * first.plan.tables.fits.nbytes > PLANS_BYTES:
-        return [_best_order(problem, first, None)]
-    fixings = [(pivot, place) for place in pivot.places.tolist()]
-    return [_best_order(problem, _survey_order(problem, 0, 512, fixed), fixed) for fixed in fixings]
+    fixings: list[tuple[Pivot, int] | None] = [None]
+    if pivot and len(pivot.places) * first.plan.tables.fits.nbytes <= PLANS_BYTES:
+        fixings = [(pivot, place) for place in pivot.places.tolist()]
+    chosen = [best for (best,) in work.run(partial(_best_order, problem), fixings, label="Planning")]
+    if work.timed_out:
+        return []
+    return [
+        Survey(_plan(problem, int(order), fixed), steps) for fixed, (order, steps) in zip(fixings, chosen, strict=True)
+    ]
 
 
 def cut(surveys: list[Survey]) -> tuple[list[Paths], list[tuple[int, int, int]]]:
     """Return each plan's opening paths, and the units: a plan's number and a range of its paths."""
     total = sum(part.steps for part in surveys)
-    # Units take from a fiftieth of a second in a short search up to a few tenths in a long one.
-    unit_steps = max(np.clip(total / 200, 4e6, 4e7), total / MOST_UNITS)
+    unit_steps = max(np.clip(total / 400, *UNIT_STEPS), total / MOST_UNITS)
     openings, units = [], []
     for number, part in enumerate(surveys):
         count = 1 + int(part.steps / unit_steps)
         openings.append(paths := opening(part.plan, max(200, PATHS_A_UNIT * count))[0])
         bounds = np.unique(np.linspace(0, len(paths), count + 1).astype(np.int64)).tolist()
-        units += [(number, first, end) for first, end in zip(bounds, bounds[1:], strict=False)]
+        units += [(number, first, end) for first, end in pairwise(bounds)]
     return openings, units

@@ -19,7 +19,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from puzzlemap.search.kernel import inlined, kernel, stopped
+from puzzlemap.search.kernel import F, _compiled, inlined, kernel, stopped
 from puzzlemap.search.tiling.problem import Bools, Ints
 from puzzlemap.search.work import Stop
 
@@ -73,6 +73,11 @@ class Judge(NamedTuple):
     """Orders the pivot's placements, which are compared before any cell."""
 
 
+def borrowing(function: F) -> F:
+    """Compile a kernel that allocates nothing. It need not count references, which would cost more than its work."""
+    return _compiled(function, _nrt=False)  # type: ignore[arg-type]
+
+
 def _count_ones(_typing: Any, word: Any) -> Any:
     return types.uint64(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
 
@@ -84,6 +89,20 @@ def _count_low_zeros(_typing: Any, word: Any) -> Any:
     return types.uint64(word), emit
 
 
+def _flatten(_typing: Any, array: Any) -> Any:
+    """Like `ravel`, which a kernel that counts no references cannot call."""
+    flat = types.Array(array.dtype, 1, "C")
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        old, new = context.make_array(array)(context, builder, arguments[0]), context.make_array(flat)(context, builder)
+        size = old.itemsize
+        context.populate_array(new, data=old.data, shape=[old.nitems], strides=[size], itemsize=size, meminfo=None)
+        return new._getvalue()
+
+    return flat(array), emit
+
+
+_flat: Callable[[Any], Any] = intrinsic(_flatten)
 _ones: Callable[[Any], Any] = intrinsic(_count_ones)
 _low_zeros: Callable[[Any], Any] = intrinsic(_count_low_zeros)
 _u: Callable[[Any], Any] = np.uint64  # an unsigned index spares Numba its test for a negative one
@@ -120,34 +139,50 @@ def tabulate(clashes: Ints, starts: NDArray[np.uint32], reads: NDArray[np.uint32
 @inlined
 def _place(tables: Tables, level: Level, pairs: int, out: int, words: int, chunks: int) -> int:
     """Make the states for the pairs of parent and choice that stand at `out`, and keep those with an option."""
-    states, options, starts, parents, choices = level.states.ravel(), level.options.ravel(), *level[2:]
-    adds, reads, fits, firsts = tables.adds.ravel(), tables.reads.ravel(), tables.fits.ravel(), tables.starts
+    states, options, starts, parents, choices = _flat(level.states), _flat(level.options), *level[2:]
+    adds, reads, fits, firsts = _flat(tables.adds), _flat(tables.reads), _flat(tables.fits), tables.starts
     octets = states.view(np.uint8)
     width, depth, slots = _u(words), _u(chunks), _u(tables.reads.shape[1])
     child = _u(out)
-    for pair in range(_u(out), _u(out + pairs)):
-        parent, choice = parents[_u(pair)], choices[_u(pair)]
-        cell, full = _u(0), _u(1)
-        for word in range(width):
-            bits = states[parent * width + _u(word)] + adds[choice * width + _u(word)]
-            states[child * width + _u(word)] = bits
-            filled = _low_zeros(~bits)
-            cell += filled * full
-            full &= filled >> _u(6)
+    for block in range(out, out + pairs, 64):
+        # The survivors move only after the whole block is made, so that no pair waits for the one before it.
         alive = _u(0)
-        for chunk in range(depth):
-            left = ~_u(0)
-            for slot in range(cell * slots, (cell + ONE) * slots):
-                value = octets[child * width * _u(8) + reads[_u(slot)]]
-                left &= fits[(_u(slot) * _u(256) + value) * depth + _u(chunk)]
-            options[child * depth + _u(chunk)] = left
-            alive |= left
-        starts[child], parents[child], choices[child] = firsts[cell], parent, choice
-        child += _u(alive != 0)
+        for offset in range(min(64, out + pairs - block)):
+            pair = _u(block + offset)
+            parent, choice, cell, full = parents[pair], choices[pair], _u(0), _u(1)
+            for word in range(width):
+                bits = states[parent * width + _u(word)] + adds[choice * width + _u(word)]
+                states[pair * width + _u(word)] = bits
+                filled = _low_zeros(~bits)
+                cell += filled * full
+                full &= filled >> _u(6)
+            starts[pair] = cell
+        for offset in range(min(64, out + pairs - block)):
+            pair = _u(block + offset)
+            cell, some = _u(starts[pair]), _u(0)
+            for chunk in range(depth):
+                left, slot = ~_u(0), cell * slots
+                while slot < (cell + ONE) * slots:
+                    for ahead in range(2):
+                        value = octets[pair * width * _u(8) + reads[slot + _u(ahead)]]
+                        left &= fits[((slot + _u(ahead)) * _u(256) + value) * depth + _u(chunk)]
+                    slot += _u(2)
+                options[pair * depth + _u(chunk)] = left
+                some |= left
+            alive |= _u(some != 0) << _u(offset)
+        while alive:
+            pair = _u(block) + _low_zeros(alive)
+            alive &= alive - ONE
+            for word in range(width):
+                states[child * width + _u(word)] = states[pair * width + _u(word)]
+            for chunk in range(depth):
+                options[child * depth + _u(chunk)] = options[pair * depth + _u(chunk)]
+            starts[child], parents[child], choices[child] = firsts[starts[pair]], parents[pair], choices[pair]
+            child += ONE
     return _signed(child)
 
 
-@kernel
+@borrowing
 def grow(tables: Tables, level: Level, first: int, end: int, out: int, batch: int) -> tuple[int, int, int]:
     """Try about `batch` options of the states from `first` up to `end`, and write the children from `out` on.
 
@@ -171,12 +206,14 @@ def grow(tables: Tables, level: Level, first: int, end: int, out: int, batch: in
             pair = after
         parent += ONE
     pairs = _signed(pair) - out
+    if words == 1 and chunks == 2:
+        return _signed(parent), _place(tables, level, pairs, out, 1, 2), pairs
     if words == 2 and chunks == 1:
         return _signed(parent), _place(tables, level, pairs, out, 2, 1), pairs
     return _signed(parent), _place(tables, level, pairs, out, words, chunks), pairs
 
 
-@kernel
+@borrowing
 def _lay(judge: Judge, choice: int, solution: Ints, where: Ints) -> None:
     placement = judge.placement[choice]
     if placement < len(judge.piece):
@@ -186,7 +223,7 @@ def _lay(judge: Judge, choice: int, solution: Ints, where: Ints) -> None:
                 solution[judge.covers[placement, side]] = placement
 
 
-@kernel
+@borrowing
 def _fixers(judge: Judge, solution: Ints, where: Ints) -> int:
     """Count the elements that leave a solution as it is; 0 if one is seen to make it less. It may be unfinished."""
     bare, maps, sources, order = len(judge.piece), judge.maps, judge.sources, judge.order
@@ -209,9 +246,10 @@ def _fixers(judge: Judge, solution: Ints, where: Ints) -> int:
     return count
 
 
-@kernel
+@borrowing
 def _begin(judge: Judge, solution: Ints, where: Ints) -> None:
-    where.fill(len(judge.piece))
+    for piece in range(len(where)):
+        where[piece] = len(judge.piece)
     for cell in range(len(solution)):
         solution[cell] = judge.start[cell]
         if solution[cell] < len(judge.piece):
@@ -231,7 +269,7 @@ def may_lead(judge: Judge, paths: NDArray[np.uint32]) -> Bools:
     return leads
 
 
-@kernel
+@borrowing
 def _stretch(judge: Judge, solution: Ints, ends: Ints, empty: bool) -> None:
     """Replace the first and last solutions by any image of this one whose line sorts beyond them."""
     maps, sources, ranks = judge.maps, judge.sources, judge.ranks
@@ -248,7 +286,7 @@ def _stretch(judge: Judge, solution: Ints, ends: Ints, empty: bool) -> None:
                     ends[end, cell] = maps[element, solution[sources[element, cell]]]
 
 
-@kernel
+@borrowing
 def _grave(states: Words, state: int, dead: Words) -> int:
     """Return the one row of `dead` that may hold a state."""
     mixed = _u(0)
