@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pandas as pd
 import pyogrio
 from geopandas import GeoDataFrame
 from pyogrio.errors import DataLayerError, DataSourceError
+from pyproj import CRS
 
 from puzzlemap import limits
 from puzzlemap.options import PageOptions
@@ -23,6 +25,18 @@ DBF_NAME_BYTES = 10
 DBF_TEXT_BYTES = 254
 DBF_COLUMNS = 255
 DBF_EXACT_INTEGERS = 10**17  # wider columns are read back as floats
+
+
+class _RememberedCRS(CRS):
+    """pyogrio asks for the EPSG code at every write, and finding that there is none takes longer than writing."""
+
+    def to_epsg(self, min_confidence: int = 70) -> int | None:
+        return _epsg(self.srs, min_confidence)
+
+
+@cache
+def _epsg(definition: str, min_confidence: int) -> int | None:
+    return CRS(definition).to_epsg(min_confidence)
 
 
 @contextmanager
@@ -44,6 +58,8 @@ def _write(rows: pd.DataFrame, path: Path, **options: object) -> None:
         limits.require_at_most(len(rows), limits.FEATURES, "features in one layer", "Draw fewer.", key="draw")
         kind = geometry_type(rows)
         options |= {"geometry_type": kind, "promote_to_multi": kind.startswith("Multi")}
+        if rows.crs:
+            rows = rows.set_crs(_RememberedCRS(rows.crs), allow_override=True)
     pyogrio.write_dataframe(rows, path.resolve(), **options)
 
 
@@ -72,11 +88,12 @@ def write_geopackage(
         }
         for name, layer in layers.items()
     )
+    contents = {**layers, **tables, "layer_styles": stored}
     with _gdal():
-        for name, rows in {**layers, **tables, "layer_styles": stored}.items():
+        for name, rows in contents.items():
             _write(rows, path, layer=name, driver="GPKG", dataset_options={"VERSION": "1.2"})
         # GDAL does not report a failure to write at closing, as on a full disk.
-        for name, rows in {**layers, **tables, "layer_styles": stored}.items():
+        for name, rows in contents.items():
             _confirm(path, name, len(rows))
 
 

@@ -13,7 +13,7 @@ from puzzlemap.search.work import Stop
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _compiled(function: F, **options: str) -> F:
+def _compiled(function: F, **options: object) -> F:
     try:
         return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy", **options))
     except RuntimeError:  # Numba found no writable folder for its cache
@@ -28,6 +28,11 @@ def kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """Compile a small helper into the kernels that call it. They must share its file: the cache sees no other."""
     return _compiled(function, inline="always")
+
+
+def borrowing(function: F) -> F:
+    """Compile a kernel that allocates nothing, and so need not count references to the arrays it is given."""
+    return _compiled(function, _nrt=False)
 
 
 def _atomic_load(_typing: Any, flag: Any) -> Any:

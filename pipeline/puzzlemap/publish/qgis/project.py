@@ -51,6 +51,7 @@ def write_project(result: Result, path: Path) -> None:
         view=_first_view(result),
         period=_period(result),
         coverage=_id("frames") if len(frames) else None,
+        margin=_atlas_margin(result),
         width=width,
         height=height,
         scale=min(width, height) / A4_WIDTH_MM,
@@ -72,6 +73,19 @@ def _first_view(result: Result) -> list[float]:
     shown = frames.head(FIRST_VIEW_FRAMES) if len(frames) else result.layers["board"]
     low, high = np.reshape(result.view or shown.total_bounds, (2, 2))
     return [*map(float, (low + high) / 2), *map(float, (high - low) / 2 + 0.04 * max(high - low))]
+
+
+def _atlas_margin(result: Result) -> float:
+    """Return the room to leave round a frame, as a share of its size, for what reaches past it."""
+    frames = result.layers["frames"].set_index("frame").bounds
+    overhang = 0.0
+    for name, layer in result.layers.items():
+        if len(layer) and "frame" in layer and not result.styles[name].time:
+            around = frames.reindex(layer["frame"]).to_numpy()
+            past = (layer.bounds.to_numpy() - around) * [-1, -1, 1, 1]
+            shares = past / np.tile(around[:, 2:] - around[:, :2], 2)
+            overhang = float(np.nanmax(shares, initial=overhang))
+    return 0.15 + 2 * overhang
 
 
 def _period(result: Result) -> list[str] | None:
