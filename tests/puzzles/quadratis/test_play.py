@@ -17,6 +17,7 @@ HEADINGS = {"R": (1, 0), "L": (-1, 0), "U": (0, -1), "D": (0, 1)}
 @pytest.fixture(scope="module")
 def browser(require):
     path = require("chromium")
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
@@ -130,7 +131,7 @@ def test_out_of_the_searchs_reach_hints_follow_the_shuffle_back(play):
     page = play(solve(home=[color * 6 for color in "abcdef"]), address="#puzzle=hard&seed=1")
     expect(page.locator("#par-name")).to_have_text("Best known")
     page.keyboard.press("h")
-    expect(page.locator("#status")).to_contain_text("at most 60 moves", timeout=60_000)
+    expect(page.locator("#status")).to_contain_text("at most 60 moves")
 
 
 @pytest.mark.parametrize(

@@ -125,6 +125,8 @@ def lay_out_steps(stage: Stage, routes: Sequence[Route], *, offset: bool = True)
     if offset:
         layers |= {"strip": strip, "arrows": arrows}
         styles |= {"strip": stage.style, "arrows": ARROWS}
+        if not routes:  # the strip lies on the stage, and labels it
+            styles["steps"] = replace(styles["steps"], label=None)
 
     overlays = [Overlay(strip, stage.style), Overlay(frames, OUTLINE), Overlay(arrows, ARROWS)]
     if carried := stage.carried:
@@ -199,9 +201,9 @@ def scramble_question(
             Overlay(outlines, OUTLINE),
             Overlay(sheet.layer([arrow] * len(routes), frame=numbers), ARROWS),
         ],
-        captions={number: str(number) for number in numbers.tolist() if len(routes) > 1},
+        captions={number: f"{number}.  {'_' * 36}" for number in numbers.tolist() if len(routes) > 1},
         frame_mm=3 * stage.frame_mm,
         noun="scrambles",
         aside=True,
     )
-    return Question(text=text, blocks=[pairs, *blocks], key=steps.blocks, answer_line=True)
+    return Question(text=text, blocks=[pairs, *blocks], key=steps.blocks, answer_line=len(routes) == 1)

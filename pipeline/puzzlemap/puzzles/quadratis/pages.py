@@ -19,7 +19,7 @@ _RULES = (
     "A move pushes one square right (R), left (L), up (U) or down (D), and its whole line with it: R0 pushes square "
     "0 to the right. A square that leaves by a tab comes back in by the tab with the same mark."
 )
-_TABLE_COLUMNS = 8
+_TABLE_CHARACTERS = 70
 
 
 def space_sentence(summary: Summary) -> str:
@@ -89,9 +89,10 @@ def space_blocks(space: Space, summary: Summary) -> list[Block]:
 
 def _depth_tables(depths: Sequence[int]) -> list[Block]:
     """Write the depths across the page, if a few lines hold them."""
-    across = 12 if max(depths, default=0) < 10_000 else _TABLE_COLUMNS
-    if len(depths) > 3 * across:
+    needed = -(-sum(len(f"{count:,}") + 3 for count in depths) // _TABLE_CHARACTERS)
+    if needed > 3:
         return [Text(f"States at each distance from home, from 0: {', '.join(map(str, depths))}.", "note")]
+    across = -(-len(depths) // needed) if depths else 1
     lines = [dict(enumerate(depths[first : first + across], first)) for first in range(0, len(depths), across)]
     return [
         Table(pd.DataFrame([{"Moves from home": "States", **{str(at): count for at, count in line.items()}}]))
@@ -103,7 +104,7 @@ def question(drawing: Drawing, routes: Sequence[Route], steps: Steps, space: Spa
     """Ask for the way home; or, with no scramble, for the number of states."""
     across = 5 if drawing.home.places.max() < 6 else 3
     blanks = Grid(
-        rows=[Row(range(1, across + 1)), Row(range(across + 1, 2 * across + 1))],
+        rows=[Row(range(1, across + 1)), Row(range(across + 1, 2 * across + 1))][: 1 if len(routes) > 1 else 2],
         backdrop=[
             Overlay(drawing.home.cells, Style(stroke=HAIRLINE, width=0.2)),
             Overlay(sheet.layer([drawing.home.board.outline]), replace(PASTING, fill=None, label=None)),

@@ -1,8 +1,11 @@
 """A board and a color scheme make a puzzle space: count it, bring the scrambles home through it, and draw it."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
+
+from geopandas import GeoDataFrame
 
 from puzzlemap.geometry import sheet
 from puzzlemap.moves.engine import Engine
@@ -41,7 +44,7 @@ def solve(puzzle: Quadratis, work: Work) -> Result:
     steps = lay_out_steps(drawing.stage, routes, offset=spec.offset)
     space = Space(drawing, graph, model.names, routes, steps.view)
     layers = _layers(drawing, steps, space)
-    placed = (lambda features: features) if spec.offset else puzzle.home.board.restore
+    placed: Callable[[GeoDataFrame], GeoDataFrame] = GeoDataFrame.copy if spec.offset else puzzle.home.board.restore
 
     told = summary | {"stopped": stopped}
     title = spec.title or f"A quadratis puzzle of {counted(summary['squares'], 'square')}"
@@ -67,9 +70,12 @@ def solve(puzzle: Quadratis, work: Work) -> Result:
         view=tuple(placed(sheet.layer([space.view()])).total_bounds.tolist()),
         question=pages.question(drawing, routes, steps, space, told) if spec.worksheet else None,
         cutting=drawing.cutting() if spec.template else None,
-        in_place=spec.site
-        and InPlace(layers["board"], {**steps.answer(spec.site.answer), "pasting": layers["pasting"]}),
+        in_place=_in_place(layers, steps, spec.site.answer) if spec.site else None,
     )
+
+
+def _in_place(layers: dict[str, Overlay], steps: Steps, frame: int) -> InPlace:
+    return InPlace(layers["board"], {**steps.answer(frame), "pasting": layers["pasting"]})
 
 
 def _layers(drawing: Drawing, steps: Steps, space: Space) -> dict[str, Overlay]:

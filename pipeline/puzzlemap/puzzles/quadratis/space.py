@@ -39,7 +39,8 @@ _GEXF = "http://www.gexf.net/1.2draft"
 
 
 def _size(shape: shapely.Geometry) -> Floats:
-    return np.subtract(shape.bounds[2:], shape.bounds[:2])
+    west, south, east, north = shape.bounds
+    return np.array([east - west, north - south])
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,8 @@ class Space:
         if self.routes and len(route := self._route()):
             layers["route"] = Overlay(route, replace(ROUTE, arrow=bool(self._shrink)))
         if self._shrink:
+            cards = sheet.layer(self._at_vertices([self._card]), state=states["state"], distance=graph.distances)
+            layers["cards"] = Overlay(cards, replace(self.distance_style, width=0.15))
             layers["pictures"] = Overlay(self._small_boards(), self.drawing.style)
         return layers
 
@@ -132,7 +135,7 @@ class Space:
     def _card(self) -> shapely.Geometry:
         """The room that a small board takes, at full size."""
         box = self.drawing.home.board.outline.envelope
-        return box.buffer(0.12 * _size(box).max(), quad_segs=4)
+        return box.buffer(0.13 * np.sqrt(box.area), quad_segs=4)
 
     @cached_property
     def _shrink(self) -> float:
@@ -168,15 +171,14 @@ class Space:
         )
 
     def printed(self) -> list[Overlay]:
-        """Return the space for paper: each small board on a card that shows its distance, or a route with stops."""
+        """Return the space for paper: with a white mat between each small board and its card, or stops on the route."""
         layers = dict(self.layers)
         if len(self.graph.edges) > PRINTED_EDGES:
             del layers["moves"]
         if self._shrink:
             home = self.drawing.home
-            cards = sheet.layer(self._at_vertices([self._card]), distance=self.graph.distances)
             mats = self._at_vertices([home.board.outline.envelope.buffer(0.08 * home.side, join_style="mitre")])
-            layers["states"] = Overlay(cards, replace(self.distance_style, width=0.15))
+            del layers["states"]
             layers["mats"] = Overlay(sheet.layer(mats), Style(fill="#ffffff", stroke=None))
             layers["pictures"] = layers.pop("pictures")
         elif "route" in layers:

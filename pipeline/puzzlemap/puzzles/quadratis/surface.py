@@ -77,7 +77,7 @@ class Surface:
 
     def moves(self) -> dict[str, Ints]:
         """Return the permutation of the squares that each move makes."""
-        moves = {}
+        moves: dict[str, Ints] = {}
         for name, squares in self.pushes.items():
             moves[name] = np.arange(len(self.places))
             moves[name][squares] = self.toward[name[0]][squares]
