@@ -1,7 +1,7 @@
 """Tiling against xcover, a compiled general exact-cover solver, on one thread.
 
-Our time runs from a board and pieces that have been read: placements, symmetries, tables and search. xcover is handed the
-finished matrix, less the placements that we drop and with the same piece held to one place of each orbit.
+Our time runs from a board and pieces that have been read: placements, symmetries, tables and search. xcover is handed
+the finished matrix, with the same piece held to one place of each orbit.
 """
 
 import tracemalloc

@@ -11,7 +11,11 @@ def write_starter(folder: Path) -> None:
     """Copy the starter files into `folder`, unless that would replace anything of the user's."""
     # A wheel carries them inside the package. An editable install has only the checkout's.
     source = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parents[1]
-    paths = [source / "config.yaml", source / "config.schema.json", *sorted(filter(Path.is_file, (source / "layers").iterdir()))]
+    paths = [
+        source / "config.yaml",
+        source / "config.schema.json",
+        *sorted(filter(Path.is_file, (source / "layers").iterdir())),
+    ]
     files = {folder / path.relative_to(source): path.read_bytes() for path in paths}
     try:
         for path, content in files.items():

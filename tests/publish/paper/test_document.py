@@ -133,13 +133,18 @@ def test_pages_that_get_no_sheet_are_counted(poppler, pdf):
     assert "0 of 5 answers are shown" in text
 
 
-def test_each_row_starts_a_line_and_stays_on_it(poppler, pdf):
-    rows = [Row(range(1, 13), "first"), Row(range(13, 19), "second"), Row(range(19, 31), "third")]
-    write_maps(result([answers(30, rows=rows, frame_mm=17)]), pdf)
-    tops = {word.text: round(word.top, 1) for word in poppler.words(pdf)[0]}
-    lines = [{tops[f"No.{frame}"] for frame in row.frames} for row in rows]
-    assert [len(line) for line in lines] == [1, 1, 1]
-    assert tops["first"] < min(lines[0]) < tops["second"] < min(lines[1]) < tops["third"] < min(lines[2])
+@pytest.mark.parametrize(("orbits", "lines"), [(9, 1), (2, 3)])
+def test_a_row_stays_on_its_line_unless_that_wastes_the_page(poppler, pdf, orbits, lines):
+    rows = [Row(range(12 * orbit + 1, 12 * orbit + 13), f"row{orbit}") for orbit in range(orbits)]
+    write_maps(result([answers(12 * orbits, rows=rows, frame_mm=17)]), pdf)
+    [words] = poppler.words(pdf)
+    tops = {word.text: round(word.top, 1) for word in words}
+    above = 0
+    for row in rows:
+        captions = {tops[f"No.{frame}"] for frame in row.frames}
+        assert len(captions) == lines
+        assert above < tops[row.label] < min(captions)
+        above = max(captions)
 
 
 def test_no_heading_is_left_at_the_foot_of_a_page(poppler, pdf):

@@ -1,6 +1,7 @@
 """Small boards of every sort, for the tests to draw from."""
 
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -8,6 +9,7 @@ from geopandas import GeoDataFrame
 from hypothesis import assume
 from hypothesis import strategies as st
 
+import puzzlemap
 from puzzlemap.geometry.grids import cell_polygons, shape_places
 from puzzlemap.puzzles.figures.spec import FiguresSpec
 from puzzlemap.read.inputs import Inputs
@@ -81,3 +83,16 @@ def drawings(draw):
 
 
 boards = patchworks() | drawings()
+
+LAYERS = Path(__file__).parents[3] / "layers"
+STAR = str(LAYERS / "star.geojson")
+PENTAGON = str(LAYERS / "pentagon.geojson")
+HUBER = {"sigma": "(1 2 3 8 7 6)(10 4 11 9 5 0)", "tau": "(1 3)(6 8)(0 4)(5 11)"}
+
+
+def solve(board, **keys):
+    return puzzlemap.solve(kind="figures", board=board, **{"workers": 1} | keys)
+
+
+def table(counts):
+    return {str(key): count for key, count in counts.items()}

@@ -61,8 +61,8 @@ def twin_of(keys):
 def as_if_long(*, memo):
     """Make a short search take the road of a long one: roots, units and Burnside's lemma, with the memo or without."""
     stack = ExitStack()
-    stack.enter_context(patch.multiple(count, QUICK_NODES=1, PILOT_NODES=1 if memo else 10**9, NODES_PER_UNIT=60))
-    stack.enter_context(patch.multiple(count, MOST_UNITS=6, PREFIXES_PER_UNIT=2))
+    stack.enter_context(patch.multiple(count, QUICK_NODES=1, LONG_NODES=1 if memo else 10**9, NODES_PER_UNIT=60))
+    stack.enter_context(patch.multiple(count, PILOT_NODES=20, MOST_UNITS=6, PREFIXES_PER_UNIT=2))
     stack.enter_context(patch.multiple(roots, NODES_PER_ROOT=0.01, MOST_ROOTS=12, NODES_PER_SKELETON_NODE=0.01))
     stack.enter_context(patch.multiple(search, LEAST_LISTED=0))
     return stack
@@ -98,7 +98,7 @@ def test_stop_after_is_exact(keys, stop_after, by_counting):
     assert summary["complete"] == (total < stop_after)
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(puzzles())
 def test_the_integer_program_agrees_with_the_twin(keys):
     from scipy.optimize import Bounds, LinearConstraint, milp

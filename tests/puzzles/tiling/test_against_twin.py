@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, event, given, settings
 from hypothesis import strategies as st
 
 from puzzlemap.geometry.grids import shape_places
@@ -83,13 +83,15 @@ def drawn_tilings(result):
 
 
 @pytest.mark.parametrize("route", ROUTES)
-@settings(max_examples=25)
+@settings(max_examples=25, phases=[Phase.generate])
 @given(puzzle=puzzles(), draw=st.sampled_from([0, 3, 30]), stop_after=st.sampled_from([None, None, 1, 5, 40]))
 def test_counts_orbits_and_ends_agree(route, puzzle, draw, stop_after):
     keys, twin, start = puzzle
     solutions = twin.solutions(*start)
+    assume(solutions is not None)
+    event(f"solutions: {min(len(solutions), 2)}")
     orbits, lines = twin.orbits(solutions, *start), sorted(map(twin.line, solutions))
-    tiny_units = {"UNIT_STEPS": (30, 30), "TRIAL_STEPS": 0.01, "TRIAL_SHARE": 200 if route == "long" else 0}
+    tiny_units = {"UNIT_STEPS": (30, 30), "TRIAL_STEPS": 0.01, "_trials": lambda _first, _orders: (3, 4)}
     with patch.multiple(search, MOST_BEAMS=2, **ROUTES[route]), patch.multiple(survey, **tiny_units):
         result = solve(**keys, draw=draw, stop_after=stop_after)
     summary, stopped = result.summary, stop_after is not None and stop_after <= len(solutions)

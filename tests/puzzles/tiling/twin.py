@@ -2,6 +2,7 @@
 
 from cmath import exp, pi
 from collections import Counter
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -52,10 +53,13 @@ class Twin:
             for name, piece in pieces.items()
         }
 
-    def solutions(self, blocked=(), given=()):
-        """Return each tiling as a set of (name, cells)."""
+    def solutions(self, blocked=(), given=(), steps=3000):
+        """Return each tiling as a set of (name, cells); None if that takes too many steps."""
+        taken = count()
 
         def extend(laid, left):
+            if next(taken) > steps:
+                return
             used = Counter(name for name, _ in laid)
             if not left and all(used[name] >= piece.least for name, piece in self.pieces.items()):
                 yield frozenset(laid)
@@ -64,7 +68,10 @@ class Twin:
                     if min(left) in cells and cells <= left:
                         yield from extend([*laid, (name, cells)], left - cells)
 
-        return set(extend(list(given), set(range(len(self.board))).difference(blocked, *(cells for _, cells in given))))
+        found = set(
+            extend(list(given), set(range(len(self.board))).difference(blocked, *(cells for _, cells in given)))
+        )
+        return found if next(taken) <= steps else None
 
     def symmetries(self, blocked=(), given=()):
         """Yield a function on tilings for each symmetry of the puzzle."""

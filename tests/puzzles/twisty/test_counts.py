@@ -44,7 +44,7 @@ def test_the_order_of_the_factors_changes_no_count():
 def test_flat_puzzles_need_reflections(factors):
     result = solve(factors)
     assert [result.summary[key] for key in ("twists", "states", "depths")] == [0, 1, [1]]
-    assert "reflections: true" in " ".join(result.notices)
+    assert ("reflections: true" in result.notices[0]) == (load(factors, reflections=True).allowed != [])
 
 
 def test_a_vast_cube_is_described_but_not_counted():

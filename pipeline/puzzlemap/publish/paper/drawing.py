@@ -242,9 +242,11 @@ class Extent:
         self.span: Floats = np.maximum(high - low, float((high - low).max() or 1) * 1e-6)
         inset = np.minimum(bounds[:, :2] - low, high - bounds[:, 2:])
         # Only the outermost feature of each reach can decide the margin.
-        self._outermost = [
-            pd.Series(inset[:, axis]).groupby(reach[:, axis]).min().reset_index().to_numpy().T for axis in (0, 1)
-        ]
+        self._outermost = []
+        for axis in 0, 1:
+            order = np.argsort(inset[:, axis])
+            reaches, first = np.unique(reach[order, axis], return_index=True)
+            self._outermost.append((reaches, inset[order[first], axis]))
 
     def size(self, scale: float, weight: float = 1) -> Floats:
         margins = [(reach * weight - inset * scale).max(initial=0) for reach, inset in self._outermost]

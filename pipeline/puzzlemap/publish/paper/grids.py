@@ -66,7 +66,7 @@ class Frames:
         weight = pen_weight(zoom)
         scale = side / float(self.extent.span.max())
         width, height = self.extent.size(scale, weight).tolist()
-        gap = min(0.8 + 0.11 * side, 9)
+        gap = min(0.8 + 0.11 * side, 14)
         font = Font(round(min(5 + side / 16, 9.5) * min(zoom / TIGHT_ZOOM, 1) ** 0.8, 1))
         widest = max((line for text in self._longest for line in text.splitlines()), key=font.width, default="")
         width = max(width, min(font.width(widest), 0.7 * side))

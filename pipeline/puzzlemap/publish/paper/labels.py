@@ -136,6 +136,9 @@ class Crowd:
             centres = centres + np.concatenate([near + ring * _COMPASS * halves[..., 1:] for ring in _RINGS], axis=1)
             rings = np.repeat(_RINGS, len(_COMPASS)) / 2
         boxes = np.concatenate([centres - halves, centres + halves], axis=2)
+        # The drawing left room for the nearest ring alone.
+        nearest = boxes[:, rings == 0].reshape(-1, 2)
+        within = ((boxes[..., :2] >= nearest.min(axis=0)) & (boxes[..., 2:] <= nearest.max(axis=0))).all(axis=2)
         crossings = self._crossings(boxes.reshape(-1, 4)).reshape(len(places), -1)
         # Of equally clear sides, take the one that points away from the middle of the drawing.
         steps = centres - places[:, None]
@@ -144,7 +147,7 @@ class Crowd:
         for index, sides in enumerate(np.lexsort((-outward.round(3), crossings + rings)).tolist()):
             for side in sides:
                 box = tuple(boxes[index, side].tolist())
-                if self._is_free(box):
+                if within[index, side] and self._is_free(box):
                     self._take(box)
                     found.append(index)
                     chosen.append(side)

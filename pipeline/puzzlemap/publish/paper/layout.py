@@ -72,10 +72,10 @@ class Section:
         zoom = grown(zoom, "frames", self._most)
         flow = self._poured(most, grown(zoom, "maps", _LARGE_MAPS * max(self.paper.scale, 1)))
         if len(flow.columns) == 1 and flow.column.used < 0.65 * flow.column.height:
-            # Rows kept to one line leave the page half empty: let them wrap, if the frames gain much by it.
+            # The page is half empty. Let rows wrap, if the frames gain much by it, and let maps grow further.
             wrapped = grown(zoom, "frames", _MOST_ZOOM)
-            if wrapped.frames > 1.4 * zoom.frames:
-                return self._poured(most, wrapped)
+            zoom = wrapped if wrapped.frames > 1.4 * zoom.frames else zoom
+            return self._poured(most, grown(zoom, "maps", _LARGE_MAPS**2 * max(self.paper.scale, 1)))
         return flow
 
     def _tightest(self, most: int) -> tuple[Zoom, Flow]:

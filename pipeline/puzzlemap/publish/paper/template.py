@@ -65,17 +65,12 @@ def write_template(result: Result, pdf_path: FilePath, svg_path: FilePath) -> li
     scale = edge_mm / result.cutting.edge
     room = np.subtract(result.page.size_mm, (2 * _MARGIN, 2 * _MARGIN + _HEAD + _FOOT))
     parts = [part for part in result.cutting.parts if not part.outline.is_empty]
+    _allow(int(sum(part.outline.area for part in parts) * scale**2 / room.prod()))
     blanks = [blank(part, scale, result.page) for part in parts]
     laid = [_best_way_up(part, upright, room, result) for part, upright in zip(parts, blanks, strict=True)]
     split = [tiling for tiling in laid if tiling.counts.prod() > 1]
     sheets = shelved([tiling.blank for tiling in laid if tiling.counts.prod() == 1], *room)
-    require_at_most(
-        len(sheets) + sum(int(tiling.counts.prod()) for tiling in split),
-        TEMPLATE_PAGES,
-        "pages of template",
-        'Lower "edge_mm", or choose a larger page.paper.',
-        key=("template", "edge_mm"),
-    )
+    _allow(len(sheets) + sum(int(tiling.counts.prod()) for tiling in split))
     tiles = [tiling.tiles() for tiling in split]
     total = len(sheets) + sum(map(len, tiles))
 
@@ -96,6 +91,11 @@ def write_template(result: Result, pdf_path: FilePath, svg_path: FilePath) -> li
     notices = write_pdf(canvases(), pdf_path, result.page, title=result.title)
     write_svg(blanks, svg_path, result.title)
     return notices
+
+
+def _allow(pages: int) -> None:
+    fix = 'Lower "edge_mm", or choose a larger page.paper.'
+    require_at_most(pages, TEMPLATE_PAGES, "pages of template", fix, key=("template", "edge_mm"))
 
 
 def _best_way_up(part: Part, upright: Blank, room: Floats, result: Result) -> _Tiling:

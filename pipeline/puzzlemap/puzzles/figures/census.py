@@ -27,6 +27,14 @@ class Census:
     listed: dict[tuple[int, int], Ints] = field(default_factory=dict)
     """By sides and number of cells, a row of cells for each figure: all of them, or enough to draw."""
 
+    def all_listed(self) -> bool:
+        return self.by_sides.total() == sum(map(len, self.listed.values()))
+
+    def listed_by_cells(self) -> Counter[int] | None:
+        """Count by cells from the list, if that is whole."""
+        sizes = (Counter({size: len(figures)}) for (_, size), figures in self.listed.items())
+        return sum(sizes, Counter[int]()) if self.all_listed() else None
+
     def list(self, sides: int, figures: Ints) -> None:
         key = sides, figures.shape[1]
         self.listed[key] = np.concatenate([self.listed[key], figures]) if key in self.listed else figures

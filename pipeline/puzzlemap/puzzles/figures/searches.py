@@ -36,6 +36,8 @@ EFFORT_PER_STATE = 100
 EFFORT_PER_FIGURE = 200
 SPARE_ADDITIONS = 3e8
 """Up to this many, a sweep counts by cells as well as by sides though no filter needs it."""
+SPARE_FLAGS = 1e7
+"""Up to this many, one for each cell of the board and each figure, a sweep lists all figures to find their orbits."""
 
 
 def _flags(numbers: Sequence[int], most: int) -> Bools:
@@ -173,9 +175,14 @@ class Searches:
             return None
         census, by_cells = Census(), Counter[int]()
         room, quota = self.stop_after, self.quota
-        for (sides, cells), count in sorted(diagram.counts(most_cells, stop).items()):
-            if sides not in (self.wanted.sides or [sides]) or cells not in (self.wanted.cells or [cells]):
-                continue
+        counts = {
+            (sides, cells): count
+            for (sides, cells), count in sorted(diagram.counts(most_cells, stop).items())
+            if sides in (self.wanted.sides or [sides]) and cells in (self.wanted.cells or [cells])
+        }
+        if sum(counts.values()) * len(order) <= SPARE_FLAGS:
+            quota = sum(counts.values())
+        for (sides, cells), count in counts.items():
             count = count if room is None else min(count, room)
             census.by_sides[sides] += count
             by_cells[cells] += count
@@ -185,7 +192,9 @@ class Searches:
                 quota -= len(found)
             if room is not None and not (room := room - count):
                 break
-        return Census() if stop[0] else replace(census, by_cells=by_cells if most_cells else None)
+        if stop[0]:
+            return Census()
+        return replace(census, by_cells=by_cells if most_cells else census.listed_by_cells())
 
     def _weighed(self, by_walk: bool) -> _Visit:
         if not by_walk and (effort := limits.least_growth_effort(self.board, self.wanted.cells)) > limits.EFFORT:

@@ -23,7 +23,7 @@ def solve(puzzle: FiguresPuzzle, work: Work) -> Result:
     census = _census(puzzle, work, spec.draw if closed else DRAW)
     total = census.by_sides.total()
     complete = not work.timed_out and total != spec.stop_after
-    all_listed = complete and total == sum(map(len, census.listed.values()))
+    all_listed = complete and census.all_listed()
 
     drawn = first_figures(puzzle, census, min(spec.draw, total), fill_orbits=closed and not all_listed)
     if not complete:

@@ -3,17 +3,18 @@
 import numpy as np
 import shapely
 from geopandas import GeoDataFrame
+from numpy.typing import ArrayLike
 from pandas import Index
 from scipy.spatial import KDTree
 
 from puzzlemap.errors import CheckError
 from puzzlemap.geometry.arrays import Floats, Ints
 from puzzlemap.puzzles.matching.puzzle import Matching
-from puzzlemap.puzzles.matching.sides import top_left
+from puzzlemap.puzzles.matching.sides import top_lefts
 
 
-def _require(holds: object, fault: str) -> None:
-    if not np.all(holds):  # type: ignore[call-overload]
+def _require(holds: ArrayLike, fault: str) -> None:
+    if not np.all(holds):
         raise CheckError(f"In a solution that the search proposed, {fault}.")
 
 
@@ -57,12 +58,17 @@ def check(puzzle: Matching, layers: dict[str, GeoDataFrame], frames: GeoDataFram
     inside = shapely.centroid(layers["spots"].geometry.to_numpy()[: len(centres)])
     cells = shapely.STRtree(layers["solutions"].geometry.to_numpy()[: len(board)])
     spots, homes = cells.query(inside, predicate="within")
-    for cell, polygon in enumerate(board.polygons):
-        own, corners = spots[homes == cell], shapely.get_coordinates(polygon)
-        _require(sizes[pieces[:, cell]] == len(own), "a piece has not as many sides as its cell")
-        middle = corners[:-1].mean(axis=0)
-        start, towards = corners[top_left(corners, board)] - middle, centres[own] - middle
-        clockwise = own[np.argsort((np.arctan2(*towards.T) - np.arctan2(*start)) % (2 * np.pi))]
-        side = (np.arange(len(own)) - turns[:, [cell]]) % len(own)
-        shown = listed[(np.cumsum(sizes) - sizes)[pieces[:, [cell]]] + side]
-        _require(labels[:, clockwise] == shown, f"cell {board.names[cell]} does not show its piece")
+    _require(len(spots) == len(centres), "a spot is in no cell")
+    sides = np.bincount(homes, minlength=len(board))
+    _require(sizes[pieces] == sides, "a piece has not as many sides as its cell")
+
+    # Put each cell's spots in order of their bearing from its middle, starting at its top left corner.
+    corners, owners = shapely.get_coordinates(board.polygons, return_index=True)
+    middles = shapely.get_coordinates(shapely.centroid(board.polygons))
+    start = corners[top_lefts(corners, np.searchsorted(owners, np.arange(len(board))), board)] - middles
+    bearings = np.arctan2(*(centres[spots] - middles[homes]).T) - np.arctan2(*start[homes].T)
+    clockwise = np.lexsort([bearings % (2 * np.pi), homes])
+    spots, homes = spots[clockwise], homes[clockwise]
+    side = (np.arange(len(spots)) - np.searchsorted(homes, homes) - turns[:, homes]) % sides[homes]
+    shown = listed[(np.cumsum(sizes) - sizes)[pieces[:, homes]] + side]
+    _require(labels[:, spots] == shown, "a cell does not show its piece")

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 from geopandas import GeoDataFrame
-from pandas import DataFrame, Series
+from pandas import DataFrame, Index
 
 from puzzlemap.errors import CheckError
 from puzzlemap.geometry import sheet
 from puzzlemap.geometry.arrays import Floats, Geometries
 from puzzlemap.puzzles.common.answers import frames_layer, members_table
 from puzzlemap.puzzles.matching.puzzle import Matching
-from puzzlemap.puzzles.matching.sides import top_left
+from puzzlemap.puzzles.matching.sides import top_lefts
 from puzzlemap.puzzles.matching.spots import Shapes, marks, pair_colors
 from puzzlemap.result import INK, Style
 from puzzlemap.search.matching.solve import Solved
@@ -27,7 +27,7 @@ PIECE = Style(fill="#fffdf6", stroke=INK, width=0.35)
 
 def texts(choices: Sequence[str], numbers: Any) -> Any:
     """Return the chosen strings as a column, without a Python object for each."""
-    return Series(choices, dtype=str).array.take(np.ravel(numbers).astype(np.intp))
+    return Index(choices, dtype=str).array.take(np.ravel(numbers).astype(np.intp))
 
 
 def _numbers_in_order(label: str) -> float:
@@ -174,7 +174,7 @@ class Drawing:
     def y_columns(self, labellings: Labellings) -> dict[str, Any]:
         """Return the paper's Y: the labels of each cell, clockwise from its leftmost, then highest, corner."""
         tray, on_its_side = self.puzzle.tray, self.shapes.tails[:, ::-1] * -1
-        first = np.array([top_left(on_its_side[tray.spots(cell)], self.puzzle.board) for cell in range(tray.cells)])
+        first = top_lefts(on_its_side, tray.starts[:-1], self.puzzle.board) - tray.starts[:-1]
         return {
             f"spot_{step + 1}": texts(
                 [*self.puzzle.labels, ""],

@@ -1,6 +1,7 @@
 """What is printed: the solution maps, a worksheet, and the parts to cut out."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,26 +24,43 @@ MOST_CELLS_ON_ONE_SHEET = 64
 
 def with_pages(result: Result, drawing: Drawing) -> Result:
     """Add the words and the pages to a result."""
-    printed, spec = Printed(drawing), drawing.puzzle.spec
-    headline = _headline(result.summary)
-    blocks: list[Block] = [Text(headline, "lead")]
-    if drawing.drawn:
-        blocks += printed.first_solution()
-    pages = [Page(blocks)]
-    if drawing.drawn and drawing.solved.orbit[drawing.drawn - 1]:
-        pages.append(Page(printed.orbits()))
-    if drawing.drawn:
-        pages.append(Page([Text("The tray and the pieces", "heading"), *printed.puzzle_blocks(named=True)]))
-    else:
-        blocks += printed.puzzle_blocks(named=True)
+    headline, spec = _headline(result.summary), drawing.puzzle.spec
     return replace(
         result,
         title="A new edge-matching puzzle" if spec.design else "An edge-matching puzzle",
         headline=headline,
-        pages=pages,
-        question=printed.question(headline) if spec.worksheet else None,
-        cutting=printed.cutting() if spec.template else None,
+        pages=_Pages(drawing, headline),
+        question=Printed(drawing).question(headline) if spec.worksheet else None,
+        cutting=Printed(drawing).cutting() if spec.template else None,
     )
+
+
+@dataclass
+class _Pages(Sequence[Page]):
+    """Made only if they are read, since that takes longer than solving most puzzles."""
+
+    drawing: Drawing
+    headline: str
+
+    @cached_property
+    def _made(self) -> list[Page]:
+        drawing, printed, lead = self.drawing, Printed(self.drawing), Text(self.headline, "lead")
+        puzzle = printed.puzzle_blocks(named=True)
+        if not drawing.drawn:
+            return [Page([lead, *puzzle])]
+        others = [Page(printed.orbits())] if drawing.solved.orbit[drawing.drawn - 1] else []
+        apart = drawing.puzzle.spec.design is not None
+        return [
+            Page([lead, *printed.first_solution()]),
+            *others,
+            Page([Text("The tray and the pieces", "heading"), *puzzle], apart=apart),
+        ]
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._made[index]
+
+    def __len__(self) -> int:
+        return len(self._made)
 
 
 def _headline(summary: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,9 +27,9 @@ class Sides:
 
     @classmethod
     def of(cls, board: Board) -> "Sides":
-        corners = [_corners(board, cell) for cell in range(len(board))]
-        ends = np.concatenate([np.column_stack([ring, np.roll(ring, -1)]) for ring in corners])
-        sides = cls(board, np.cumsum([0, *map(len, corners)]), ends.astype(np.int64))
+        corners = _corners(board)
+        ends = np.array([side for ring in corners for side in pairwise([*ring, ring[0]])])
+        sides = cls(board, np.cumsum([0, *map(len, corners)]), ends)
         for (tail, head), (left, right) in zip(board.edges.tolist(), board.edge_cells.tolist(), strict=True):
             if right >= 0 and not {(tail, head), (head, tail)} <= sides.spot_of.keys():
                 raise InputError(
@@ -117,22 +118,37 @@ class Sides:
         return np.array([self.spot_of[tail, head] for tail, head in ends.tolist()])
 
 
+def top_lefts(points: Floats, starts: Ints, board: Board) -> Ints:
+    """Return the highest point of each run of points, or the leftmost of those that are all but level with it."""
+    run = np.repeat(np.arange(len(starts)), np.diff([*starts, len(points)]))
+    low = points[:, 1] < np.maximum.reduceat(points[:, 1], starts)[run] - SLACK * board.shortest_edge
+    return np.lexsort([points[:, 0], low, run])[starts]
+
+
 def top_left(points: Floats, board: Board) -> int:
-    """Return which is the highest point, or the leftmost of those that are all but level with it."""
-    level = points[:, 1] >= points[:, 1].max() - SLACK * board.shortest_edge
-    return int(np.where(level, points[:, 0], np.inf).argmin())
+    return int(top_lefts(points, np.zeros(1, np.int64), board)[0])
 
 
-def _corners(board: Board, cell: int) -> Ints:
-    ring = board.rings[cell][0][::-1]
-    onward = board.vertices[np.roll(ring, -1)] - board.vertices[ring]
-    inward = np.roll(onward, 1, axis=0)
+def _corners(board: Board) -> list[list[int]]:
+    """Return each cell's corners, clockwise from its top left one."""
+    sizes = [len(rings[0]) for rings in board.rings]
+    vertices = np.concatenate([rings[0][::-1] for rings in board.rings])
+    cells, starts = np.repeat(np.arange(len(board)), sizes), np.cumsum([0, *sizes])
+    following = np.arange(1, len(vertices) + 1)
+    following[starts[1:] - 1] = starts[:-1]
+    onward = board.vertices[vertices[following]] - board.vertices[vertices]
+    inward = onward[np.argsort(following)]
     bends = np.arctan2(wedge(onward, inward), dot(onward, inward))
-    if len(board.rings[cell]) > 1 or bends.min() < -board.straight or (bends > board.straight).sum() < 3:
+    turning = bends > board.straight
+    counts = np.bincount(cells[turning], minlength=len(board))
+    hollow = [len(rings) > 1 for rings in board.rings]
+    for cell in np.flatnonzero((np.minimum.reduceat(bends, starts[:-1]) < -board.straight) | (counts < 3) | hollow):
         raise InputError(
             f"Cell {board.names[cell]} is not a convex polygon. A matching puzzle needs cells such as triangles, "
             "squares or hexagons. Redraw it."
         )
-    ring = ring[bends > board.straight]
-    limits.require_at_most(len(ring), MOST_SIDES, f"sides of cell {board.names[cell]}", "Draw it with fewer.")
-    return np.roll(ring, -top_left(board.vertices[ring], board)).astype(np.int64)
+    what = f"sides of cell {board.names[counts.argmax()]}"
+    limits.require_at_most(int(counts.max()), MOST_SIDES, what, "Draw it with fewer.")
+    vertices, starts = vertices[turning], np.cumsum([0, *counts])
+    ring, firsts = vertices.tolist(), top_lefts(board.vertices[vertices], starts[:-1], board).tolist()
+    return [ring[first:end] + ring[start:first] for start, first, end in zip(starts, firsts, starts[1:], strict=False)]

@@ -85,7 +85,7 @@ class Shapes:
 
     def hubs(self) -> Geometries:
         """Return the room for a name in the middle of each cell."""
-        return _discs(self.centres, min(1.15 * (self.apothem - self.radius), 0.28 * self.lengths.min()))
+        return _discs(self.centres, min(1.05 * (self.apothem - self.radius), 0.28 * self.lengths.min()))
 
     def corners(self) -> Geometries:
         """Return the room for a note in the corner where each spot's side starts."""

@@ -46,7 +46,7 @@ def placement_cells(puzzle: Tiling) -> DataFrame | None:
         {
             "placement": row + 1,
             "piece": puzzle.labels[numbers[row]],
-            "variant": np.array([variant.number for variant in table.variants], int)[table.variant[numbers[row]]],
+            "variant": table.variant_number[numbers[row]],
             "cell": np.array(names, object)[covers[row, column]],
             "neighbours": joined,
             "strands": strands[numbers[row]].astype(int),

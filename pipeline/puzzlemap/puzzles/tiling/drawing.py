@@ -53,6 +53,15 @@ class Drawing:
         return Style(color_by="piece", categories=names, width=0.35, label="piece" if len(names) > 1 else None)
 
     @cached_property
+    def solution_style(self) -> Style:
+        """Where all the pieces are alike, color shows which way each lies."""
+        if len(self.puzzle.pieces) > 1:
+            return self.style
+        return replace(
+            self.style, color_by="variant", categories=[str(each.number) for each in self.puzzle.placements.variants]
+        )
+
+    @cached_property
     def named(self) -> bool:
         """Whether the cells have names of their own, as a calendar's do, rather than numbers."""
         return not all(name.isdecimal() for name in self.puzzle.board.names) or bool(self.puzzle.choices)

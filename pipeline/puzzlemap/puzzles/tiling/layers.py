@@ -9,6 +9,7 @@ from pandas import DataFrame
 
 from puzzlemap import limits
 from puzzlemap.geometry import sheet
+from puzzlemap.geometry.arrays import Floats
 from puzzlemap.puzzles.common.answers import frames_layer, members_table, on_board
 from puzzlemap.puzzles.tiling import anatomy, texts
 from puzzlemap.puzzles.tiling.answers import Answers, Case
@@ -46,6 +47,16 @@ def _tables(puzzle: Tiling, cases: Sequence[Case], answers: Answers) -> tuple[di
     return tables, notices
 
 
+def _view(puzzle: Tiling, pieces: Floats, dx: Floats, dy: Floats) -> tuple[float, float, float, float] | None:
+    """Return bounds that hold the board, the first pieces under it, and the first orbits beside it."""
+    west, south, east, north = puzzle.board.bounds
+    if len(dx) and dy[0]:  # a vast sheet does not start beside the board
+        return None
+    right = max(east + dx[:12].max(initial=0), min(pieces[2], west + 8 * (east - west)))
+    top = north + dy[dy <= (right - west) / 2].max(initial=0)
+    return west, float(pieces[1]), float(right), float(top)
+
+
 def lay_out(puzzle: Tiling, cases: Sequence[Case], answers: Answers, summary: dict[str, Any]) -> Result:
     """Dissolve and check the solutions, and return them with all that goes round them."""
     board, spec, drawing = puzzle.board, puzzle.spec, Drawing(puzzle)
@@ -77,12 +88,14 @@ def lay_out(puzzle: Tiling, cases: Sequence[Case], answers: Answers, summary: di
         frame=row + 1,
         solution=row + 1,
         piece=np.array(puzzle.names)[puzzle.placements.piece[placement]],
+        variant=puzzle.placements.variant_number[placement],
         orbit=answers.orbit[row],
         element=element[row],
         dx=dx[row],
         dy=dy[row],
     )
     styles = dict.fromkeys(layers, drawing.style) | {"variants": replace(drawing.style, label=None)}
+    styles["solutions"] = drawing.solution_style
     if "blocked" in layers:
         styles["blocked"] = drawing.bare_style
 
@@ -99,6 +112,7 @@ def lay_out(puzzle: Tiling, cases: Sequence[Case], answers: Answers, summary: di
         headline=texts.headline(puzzle, summary),
         pages=pages.book(),
         preview=pages.preview(),
+        view=_view(puzzle, layers["pieces"].total_bounds, dx, dy),
         question=pages.question() if spec.worksheet else None,
         cutting=pages.cutting() if spec.template else None,
     )

@@ -49,19 +49,17 @@ class Pages:
         answers = self.answers
         return np.unique(answers.case, return_index=True)[1] if self.drawing.puzzle.choices else answers.leaders
 
-    def _solutions(self, rows: np.ndarray, *, heading: str = "", frame_mm: float = 0) -> Grid:
+    def _solutions(self, rows: np.ndarray, *, heading: str = "") -> Grid:
         puzzle, drawing = self.drawing.puzzle, self.drawing
         frames = (rows + 1).tolist()
         captions = dict(zip(frames, map(str, frames), strict=True))
         if puzzle.choices:
             names = (puzzle.choice_name(puzzle.choices[case]) for case in self.answers.case[rows].tolist())
             captions = dict(zip(frames, names, strict=True))
-        # Letters are what tells pieces apart without color; otherwise, on a crowded page, they are only clutter.
-        style = (
-            drawing.style
-            if puzzle.spec.page.grayscale or len(frames) <= KEY_FRAMES
-            else replace(drawing.style, label=None)
-        )
+        style = drawing.solution_style
+        # Letters are what tells pieces apart without color; otherwise, on a crowded page, a legend is clearer.
+        if style.label and len(frames) > KEY_FRAMES and not puzzle.spec.page.grayscale:
+            style = replace(style, label=None, legend="{}")
         overlays = [Overlay(self.layers["solutions"], style)]
         if "blocked" in self.layers:
             overlays.append(Overlay(self.layers["blocked"], drawing.bare_style))
@@ -73,7 +71,7 @@ class Pages:
             backdrop=backdrop(puzzle.board),
             captions=captions if len(frames) > 1 or puzzle.choices else {},
             heading=heading,
-            frame_mm=frame_mm or float(np.clip(cell_mm * max(east - west, north - south) / drawing.gap, 18, 170)),
+            frame_mm=float(np.clip(cell_mm * max(east - west, north - south) / drawing.gap, 18, 170)),
             noun="combinations" if puzzle.choices else "orbits" if len(rows) < len(self.answers) else "solutions",
         )
 
@@ -81,15 +79,14 @@ class Pages:
         solutions, orbits, shown = self.summary["solutions"], self.summary["orbits"], len(self._shown)
         if self.drawing.puzzle.choices:
             return "One solution for each combination of bare cells"
-        if shown == len(self.answers):
-            every = "The solution" if solutions == 1 else f"The {solutions:,} solutions"
-            return every if shown == solutions else f"{shown:,} of the {solutions:,} solutions"
-        of = f"the {orbits:,}" if shown == orbits else f"{shown:,}"
-        return (
-            f"One solution from each of {of} orbits: turn or flip the board for the rest"
-            if shown > 1
-            else ("One solution: turn or flip the board for others")
-        )
+        if shown < len(self.answers):
+            which = f"each of {'the ' if shown == orbits else ''}{shown:,} orbits" if shown > 1 else "one orbit"
+            return f"One solution from {which}: the board's symmetries give the others"
+        if shown < solutions:
+            return f"{shown:,} of the {solutions:,} solutions"
+        if not self.summary["complete"]:
+            return plural(shown, "solution")
+        return "The solution" if shown == 1 else f"The {shown:,} solutions"
 
     def _counts(self) -> Table:
         """Return the counts of `one_of_each`; for two lists, as a table with one of them along the top."""
@@ -137,7 +134,7 @@ class Pages:
         if puzzle.choices:
             pages.append(Page([self._counts()]))
         if len(self.answers):
-            pages.append(Page([self._solutions(self._shown, heading=self._heading())]))
+            pages.append(Page([self._solutions(self._shown, heading=self._heading())], apart=bool(puzzle.spec.design)))
         if len(puzzle.pieces) < len(puzzle.placements.variants) <= PRINTED_VARIANTS and not puzzle.spec.design:
             pages.append(Page([self._variants()]))
         return pages

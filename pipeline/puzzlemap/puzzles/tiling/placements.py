@@ -54,6 +54,10 @@ class Placements:
         return np.array([variant.piece for variant in self.variants], np.int32)[self.variant]
 
     @cached_property
+    def variant_number(self) -> Ints:
+        return np.array([variant.number for variant in self.variants], int)[self.variant]
+
+    @cached_property
     def mirrored(self) -> Bools:
         return np.array([variant.mirrored for variant in self.variants], bool)[self.variant]
 

@@ -92,8 +92,9 @@ def _size_reason(puzzle: Tiling, problem: Problem) -> str | None:
         part = components(pairs[np.append(problem.open, False)[pairs].all(axis=1)], len(problem.open))
         sizes = np.bincount(part, problem.open).astype(int)
         for number in np.flatnonzero(~fillable_sizes(problem, int(sizes.max()))[sizes])[:1]:
+            region = np.flatnonzero(part == number)
             return (
-                f"A region of {plural(int(sizes[number]), 'cell')} ({listed(puzzle.board, np.flatnonzero(part == number))}) "
+                f"A region of {plural(len(region), 'cell')} ({listed(puzzle.board, region)}) "
                 "is cut off from the rest, and no choice of the pieces has its area."
             )
     return None

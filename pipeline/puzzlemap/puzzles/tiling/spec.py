@@ -93,10 +93,10 @@ class _Forms(Section):
 
 
 class PiecesSpec(_Forms):
-    sources: OneOrMore[LayerSource] = []
+    sources: OneOrMore[LayerSource] = Field([])
     """Names of sets, or of one file."""
     in_file: PiecesFile | None = None
-    pictures: dict[str, PieceSpec] = {}
+    pictures: dict[str, PieceSpec] = Field({})
 
     @classmethod
     def long_form(cls, value: object) -> object:
@@ -111,7 +111,7 @@ def _cell_lists(value: object) -> object:
 
 
 class GivenSpec(_Forms):
-    by_piece: dict[str, Annotated[list[_Names], BeforeValidator(_cell_lists, json_schema_input_type=Any)]] = {}
+    by_piece: dict[str, Annotated[list[_Names], BeforeValidator(_cell_lists, json_schema_input_type=Any)]] = Field({})
     """The cells under each piece; or a list of them for each copy."""
     picture: PictureText | None = None
 
@@ -123,9 +123,9 @@ class GivenSpec(_Forms):
 class BlockedSpec(_ShortForms):
     """A list of cells; or a mapping with `one_of_each`."""
 
-    cells: _Names = []
+    cells: _Names = Field([])
     """Cells that are always bare."""
-    one_of_each: list[Annotated[_Names, Field(min_length=1)]] = []
+    one_of_each: list[Annotated[_Names, Field(min_length=1)]] = Field([])
     """Lists of cells. Every way to leave one of each list bare is solved."""
     omit: list[_Names] = Field([], alias="except")
     """Combinations to leave out, such as [Feb, 30]."""

@@ -69,7 +69,7 @@ def _picture(puzzle: Tiling, line: str) -> str:
 
 
 def files(puzzle: Tiling, answers: Answers, summary: dict[str, Any]) -> dict[str, str]:
-    """Return the drawn solutions, and the report that the Benchmarks Game asks for: the count, the first and the last."""
+    """Return the drawn solutions, and the Benchmarks Game's report: the count, the first and the last."""
     lines = sorted(map(puzzle.line, answers.solutions))
     pictures = [_picture(puzzle, summary[end]) + "\n" for end in ("first", "last") if summary[end]]
     return {

@@ -148,10 +148,8 @@ class TwistySpec(MovesSpec):
                 "only a prism or a box of three dimensions folds from a net. Remove the key.", key="template"
             )
         if not allowed:
-            hint = (
-                "" if self.reflections else ' Below three dimensions all twists are mirrors: try "reflections: true".'
-            )
-            inputs.notices.append(f"This puzzle has no twists.{hint}")
+            fix = 'Set "reflections: true", or add' if product_of(parts).twist_count else "Add"
+            inputs.notices.append(f"This puzzle has no twists. {fix} another factor.")
         return TwistyPuzzle(self, parts, puzzle, notation, allowed, typed)
 
 

@@ -17,6 +17,8 @@ U = np.uint64
 GOLDEN = 0.6180339887498949
 LOW = (1 << HIGH) - 1
 FAR = 1 << 30
+PATIENCE = 500
+"""The effort between two looks at whether home is still in reach, for each edge of the board."""
 KNOWN_BITS = 15
 MIX = U(0x9E3779B97F4A7C15)
 
@@ -227,6 +229,37 @@ def _ways_home(board: Lines, first: int, levels: int, near: Array, need: Array, 
 
 
 @kernel
+def _first_shut_out(board: Lines, ends: Array, sides: int, visited: Array) -> int:
+    """Return the first side from which on no vertex of the path has a way home that avoids the path."""
+    (closer_starts, closers), (into_starts, into), tail = board.closers, board.turns_into, board.tail
+    reached, has_way, queue = (
+        np.zeros(len(tail), np.bool_),
+        np.zeros(len(visited), np.bool_),
+        np.zeros(len(tail), np.int32),
+    )
+    done, count = 0, 0
+    for index in range(closer_starts[ends[0]], closer_starts[ends[0] + 1]):
+        reached[closers[index]], queue[count] = True, closers[index]
+        count += 1
+    while done < count:
+        edge = queue[done]
+        has_way[tail[edge]] = True
+        done += 1
+        if not visited[tail[edge]]:
+            for index in range(into_starts[edge] - (edge > board.line_start[edge]), into_starts[edge + 1]):
+                turning = index >= into_starts[edge]
+                before = into[index] if turning else edge - 1
+                if not reached[before] and (tail[edge] > tail[ends[0]] or not turning):
+                    reached[before], queue[count] = True, before
+                    count += 1
+    for side in range(sides - 1, -1, -1):
+        for edge in range(ends[2 * side], ends[2 * side + 1] + 1):
+            if has_way[board.head[edge]]:
+                return side + 1
+    return 0
+
+
+@kernel
 def walk(board: Lines, goal: Goal, unit: Array, tally: Tally, stop: Stop) -> Array:
     """Follow each ring anticlockwise from its lowest corner, taking no turn from which home is too many sides away."""
     tail, head, left, line_end, images = board.tail, board.head, board.left, board.line_end, board.images
@@ -254,16 +287,18 @@ def walk(board: Lines, goal: Goal, unit: Array, tally: Tally, stop: Stop) -> Arr
         n_touched = _ways_home(board, first, levels, near, need, turn_at, touched)
         effort[0] += 8 * n_touched
         effort_left -= 8 * n_touched
-        home, side = tail[first], 0
+        home, side, shut_out, next_look = tail[first], 0, most, effort_left - PATIENCE * len(tail)
         visited[home], corner_number[home], corners[0] = True, 0, home
         ends[0], ends[1], next_turn[0], last_turn[0] = first, first - 1, 0, 0
         while side >= 0:
             if effort_left < 0 or stopped(stop):
                 return _array(listed)
             begin, edge, hurried = ends[2 * side], ends[2 * side + 1], side == most - 2
-            if next_turn[side] == last_turn[side]:  # lengthen this side, or give it up
+            if side < shut_out:
+                shut_out = most
+            if next_turn[side] == last_turn[side] or side >= shut_out:  # lengthen this side, or give it up
                 steps, edge = 8, edge + 1
-                free = edge < line_end[begin] and near[left[edge]] >= first
+                free = side < shut_out and edge < line_end[begin] and near[left[edge]] >= first
                 if hurried:  # the last side but one jumps to where it meets a way home
                     free = free and need[edge] == 2
                     if free:
@@ -345,6 +380,13 @@ def walk(board: Lines, goal: Goal, unit: Array, tally: Tally, stop: Stop) -> Arr
                 side += 1
                 corner_number[corners[side]], inside[side] = side, total
                 ends[2 * side + 1], next_turn[side], last_turn[side] = onward - 1, 0, 0
+                if (
+                    effort_left < next_look and side > unit[4]
+                ):  # a path that has walled off its home can wander for ever
+                    next_look = effort_left - PATIENCE * len(tail)
+                    first_lost = _first_shut_out(board, ends, side, visited)
+                    if first_lost < side:
+                        shut_out = max(first_lost, unit[4])
         visited[home] = False
     return _array(listed)
 

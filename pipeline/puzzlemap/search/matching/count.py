@@ -16,6 +16,8 @@ from puzzlemap.search.work import Found, Stop, Work
 
 QUICK_NODES = 20_000
 """A search this short is not worth planning."""
+LONG_NODES = 6_000_000
+"""A search this long is worth a trial of the fixed order, with its memo."""
 PILOT_NODES = 400_000
 NODES_PER_UNIT = 1_000_000
 MOST_UNITS = 20_000
@@ -46,18 +48,22 @@ def plan(tray: Tray, symmetries: Symmetries, stop: Stop) -> Plan:
     if plain.run(stop, patience=QUICK_NODES).exhausted:
         return Plan([Unit(Root(tray.fixed, 1), None, NO_PREFIX)], fewest_first=True, nodes=QUICK_NODES)
 
-    whole = Search(tray)
     nodes = plain.estimate(stop)
-    pilot = whole.run(stop, patience=PILOT_NODES) if nodes > 10 * PILOT_NODES else None
-    if pilot and (pilot.exhausted or pilot.leverage > LEVERAGE_KEPT_WHOLE):
-        return Plan([Unit(Root(tray.fixed, 1), whole.order, NO_PREFIX)], fewest_first=False, nodes=NODES_PER_UNIT)
+    if nodes > LONG_NODES:
+        whole = Search(tray)
+        pilot = whole.run(stop, patience=PILOT_NODES)
+        if pilot.exhausted or pilot.leverage > LEVERAGE_KEPT_WHOLE:
+            return Plan(
+                [Unit(Root(tray.fixed, 1), whole.order, NO_PREFIX)], fewest_first=False, nodes=nodes / pilot.leverage
+            )
 
     parts = roots(tray, symmetries, nodes, stop)
     sample = [replace(tray, fixed=root.fixed) for root in parts[:: len(parts) // SAMPLED_ROOTS + 1]]
     scale = len(parts) / max(len(sample), 1)
-    nodes = scale * sum(Search(part, fewest_first=True).estimate(stop) for part in sample)
+    if [root.weight for root in parts] != [1] or (parts[0].fixed != tray.fixed).any():
+        nodes = scale * sum(Search(part, fewest_first=True).estimate(stop) for part in sample)
     fewest_first = True
-    if nodes > 2 * PILOT_NODES:
+    if nodes > LONG_NODES:
         searches = [Search(part) for part in sample]
         patience = int(min(PILOT_NODES, nodes / 30)) // len(searches) + 1
         in_order = scale * sum(s.estimate(stop) / s.run(stop, patience=patience).leverage for s in searches)

@@ -29,6 +29,7 @@ EXHAUSTED, ENOUGH, INTERRUPTED, OVERFLOWED = range(4)
 LIMB_BITS = 62
 LIMB = (1 << LIMB_BITS) - 1
 FIRST_MEMO_ROWS = 1024
+NEARLY_FEWEST = 3
 PROBES_ON_TRIAL = 4096
 NODES_PER_PROBE = 2
 """What a look in the memo costs."""
@@ -103,7 +104,7 @@ def descend(
 ) -> tuple[int, int, int, float]:
     """Count the ways to go on from each prefix (faces for the first cells of `order`) into its row of `counts`.
 
-    With `fewest_first`, the next cell is the one with the fewest faces. The search goes as deep as `listed` is wide,
+    With `fewest_first`, the next cell is one with few faces left. The search goes as deep as `listed` is wide,
     and fills its rows with the first that it finds: solutions as faces by cell, or longer prefixes. `key_fields` has
     the word and the unit of each spot's, then each piece's, field in a key; a row of `memo` is a key, then a count.
     It gives up after `patience` nodes, counted from the last solution if it is to stop at `enough`.
@@ -125,6 +126,7 @@ def descend(
     keys = np.zeros((cells + 1, key_words), np.int64)
     below = np.zeros((cells + 2, limbs), np.int64)
     chosen = np.zeros((2, cells + 1), np.uint64)
+    sizes = np.zeros(cells, np.int64)
     trail = np.zeros((1, spots), np.uint64)
     # By depth: the trail's length, the spare spots, and where in `order` the cell came from. Then the memo's accounts:
     # whether this node missed, the nodes before it, probes (-1 where there is no memo), hits, and nodes after misses.
@@ -178,15 +180,26 @@ def descend(
                                 at[depth, probes] = -1
                 if searching:
                     if fewest_first:
-                        best, fewest = depth, 1 << 30
-                        for level in range(depth, cells):
-                            size = 0
-                            for word in range(words):
-                                size += _size(fitting[order[level], word] & left[0, word])
-                            if size < fewest:
-                                best, fewest = level, size
-                                if size == 0:
-                                    break
+                        fewest = 1 << 30
+                        for rank in range(np.uint64(depth), np.uint64(cells)):
+                            size = _size(fitting[order[rank], 0] & left[0, 0])
+                            for word in range(1, words):
+                                size += _size(fitting[order[rank], word] & left[0, word])
+                            sizes[rank] = size
+                            fewest = min(fewest, size)
+                        if fewest == 0:
+                            continue
+                        # Of the cells with few faces, take one that completes many corners: each is a test of slack.
+                        best, best_size, best_tests = depth, 1, 0
+                        for rank in range(np.uint64(depth), np.uint64(cells)):
+                            if sizes[rank] <= NEARLY_FEWEST * fewest:
+                                tests = 1
+                                for side in range(starts[order[rank]], starts[order[rank] + ONE]):
+                                    facing = ring[np.uint64(side), 2]
+                                    beside = (labels[ring[facing, 0]] != blank) + (labels[ring[facing, 1]] != blank)
+                                    tests += beside * ((labels[facing] == blank) & (facing != side))
+                                if sizes[rank] * best_tests < best_size * tests:
+                                    best, best_size, best_tests = np.int64(rank), sizes[rank], tests
                         order[depth], order[best] = order[best], order[depth]
                         at[depth, swapped] = best
                     if depth < prefixes.shape[1]:

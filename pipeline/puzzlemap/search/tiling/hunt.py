@@ -5,12 +5,17 @@ keeps only the states that have used up the most awkward pieces and left the smo
 trees that remain at the end.
 """
 
+from collections.abc import Callable
+
 import numpy as np
+from numpy.typing import NDArray
 
 from puzzlemap.search.tiling.plan import Plan, rows
 from puzzlemap.search.tiling.problem import Ints
-from puzzlemap.search.tiling.walk import Words
+from puzzlemap.search.tiling.walk import Level, Words
 from puzzlemap.search.work import Found, Stop
+
+Floats = NDArray[np.float64]
 
 BEAM_BYTES = 100_000_000
 RIM = 2.0
@@ -35,28 +40,46 @@ def _halos(plan: Plan, neighbours: Ints) -> Words:
     return halos & ~plan.tables.adds
 
 
+def _descend(
+    plan: Plan, width: int, levels: int, keep: int, stop: Stop, rank: Callable[[Level, Floats], tuple[Floats, Floats]]
+) -> Ints:
+    """Keep the best `width` states at each of some levels, and walk on from the last of them.
+
+    `rank` takes states and their parents' scores, and returns their own scores and the keys to sort them by.
+    """
+    widest = int(np.diff(plan.tables.starts).max(initial=1))
+    width = max(1, min(width, BEAM_BYTES // ((widest + plan.depth // 4) * (plan.empty.nbytes + 40))))
+    level = plan.reach(plan.roots)
+    scores, trail = np.zeros(len(level.starts)), [(level.parents, plan.roots[level.parents, 0])]
+    while len(trail) <= levels and (level.starts != plan.done).any() and not stop[0]:
+        level = plan.children(level)
+        scores, keys = rank(level, scores[level.parents])
+        best = np.argsort(keys, kind="stable")[:width]
+        level, scores = rows(level, best), scores[best]
+        trail.append((level.parents, level.choices))
+    paths, back = np.empty((len(scores), len(trail)), np.uint32), np.arange(len(scores))
+    for depth, (parents, choices) in reversed(list(enumerate(trail))):
+        paths[:, depth], back = choices[back], parents[back]
+    return plan.walk(paths, stop, keep=keep, limit=keep, budget=TAIL_STEPS)[2]
+
+
 def beam(plan: Plan, neighbours: Ints, unit: tuple[int, int], keep: int, stop: Stop) -> Found:
     """Return up to `keep` solutions from one beam. The unit is its seed and its width."""
     seed, width = unit
-    random, judge = np.random.default_rng(seed), plan.judge
-    widest = int(np.diff(plan.tables.starts).max(initial=1))
-    width = max(1, min(width, BEAM_BYTES // (widest * (plan.empty.nbytes + 40) + 8 * plan.depth)))
-    halos = _halos(plan, neighbours)
+    random, judge, halos = np.random.default_rng(seed), plan.judge, _halos(plan, neighbours)
     piece = np.append(judge.piece, len(judge.least))[judge.placement]
     rim = np.zeros(len(judge.least) + 1)
     np.maximum.at(rim, piece, np.bitwise_count(halos).sum(axis=1))
-    awkward = -np.log(np.bincount(piece).clip(1))
-    gains = (RIM * rim + AWKWARD * awkward)[piece]
+    gains = (RIM * rim - AWKWARD * np.log(np.bincount(piece).clip(1)))[piece]
 
-    level = plan.reach(plan.roots)
-    paths, scores = plan.roots[level.parents], np.zeros(len(level.starts))
-    for _ in range(plan.depth - TAIL):
-        if stop[0] or not (level.starts != plan.done).any():
-            break
-        level = plan.children(level)
-        exposed = np.bitwise_count(halos[level.choices] & ~level.states).sum(axis=1)
-        scores = scores[level.parents] + gains[level.choices] - exposed
-        best = np.argsort(random.normal(0, NOISE, len(scores)) - scores, kind="stable")[:width]
-        level, scores = rows(level, best), scores[best]
-        paths = np.column_stack((paths[level.parents], level.choices))
-    return (plan.walk(paths, stop, keep=keep, limit=keep, budget=TAIL_STEPS)[2],)
+    def rank(level: Level, scores: Floats) -> tuple[Floats, Floats]:
+        scores = scores + gains[level.choices] - np.bitwise_count(halos[level.choices] & ~level.states).sum(axis=1)
+        return scores, random.normal(0, NOISE, len(scores)) - scores
+
+    return (_descend(plan, width, plan.depth - TAIL, keep, stop, rank),)
+
+
+def scatter(plan: Plan, keep: int, seed: int, stop: Stop) -> Ints:
+    """Return up to `keep` random solutions where there are plenty. A walk's first would differ only in one corner."""
+    random = np.random.default_rng(seed)
+    return _descend(plan, 4 * keep + 2000, plan.depth, keep, stop, lambda _, same: (same, random.random(len(same))))

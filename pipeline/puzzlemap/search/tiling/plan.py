@@ -93,7 +93,8 @@ class Plan:
         batch = 4 if remember else min(BATCH, max(1, STACK_BYTES // (state_bytes * (self.depth + 2))))
         widest = int(np.diff(self.tables.starts).max(initial=1))
         level = self._seeded(paths, (self.depth + 2) * (batch + widest))
-        dead = np.zeros((DEAD_BYTES // self.empty.nbytes if remember else 0, len(self.empty)), np.uint64)
+        graves = min(DEAD_BYTES // self.empty.nbytes, 2 << len(self.judge.order) // 2) if remember else 0
+        dead = np.zeros((graves, len(self.empty)), np.uint64)
         listed = np.empty((min(keep, limit), len(self.judge.start)), np.int32)
         counts, ends = walk(self.tables, self.judge, level, paths, batch, dead, listed, limit, budget, stop)
         return counts, ends, listed[: min(len(listed), counts[1])].copy()
@@ -217,7 +218,7 @@ def make_plan(problem: Problem, order: Ints, pivot: Pivot | None = None, place: 
 
 
 def _bytes_read(clashes: Ints, cells: Ints, words: int) -> NDArray[np.uint32]:
-    """Return for each cell the bytes that hold a clash of any of its candidates, padded to an even number with byte 0."""
+    """Return for each cell the bytes that hold a clash of its candidates, padded to an even number with byte 0."""
     matters = np.zeros((cells[-1] + 1, 8 * words + 1), np.bool_)
     matters[cells[:, None], clashes >> 3] = True
     matters = matters[:, :-1]

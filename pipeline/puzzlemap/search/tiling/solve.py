@@ -10,7 +10,7 @@ import numpy as np
 from puzzlemap import limits
 from puzzlemap.errors import LimitError
 from puzzlemap.search.tiling.count import count_solutions
-from puzzlemap.search.tiling.hunt import beam
+from puzzlemap.search.tiling.hunt import beam, scatter
 from puzzlemap.search.tiling.plan import UNLIMITED, Paths, Plan, make_plan
 from puzzlemap.search.tiling.problem import Ints, Problem, Tally
 from puzzlemap.search.tiling.strands import stranding
@@ -201,17 +201,20 @@ class _Search:
 
     def _counted(self, count: int, first: Survey, plan: Plan, sample: _Sample) -> Tally:
         """Find what a count leaves unknown: everything if the solutions are few, or else enough of them to draw."""
-        visited = None
         if count and min(count, self.limit) * len(self.problem.open) <= VISITED_CELLS and count <= 2 * self.limit:
             visited = self._visit([first], remember=True)
             if not self.work.timed_out:
                 return visited
         few = self.few and self.limit <= count
-        sample.goal = min(count, self.limit if few else self.draw)
+        early, sample = sample, _Sample(self.problem, min(count, self.limit if few else self.draw))
+        if not sample.full:
+            sample.add(self.work.call(partial(scatter, plan, sample.goal, 0), label="Listing"))
         self._dive(plan, sample, DIVE_STEPS, True)
         if not sample.full:
             self.hunt(plan, sample, min(first.steps, 4e9))
             self._dive(plan, sample, UNLIMITED, True)
+        if self.work.timed_out:
+            sample.add(early.tally().listed)
         if few and sample.full:
             return sample.tally()
         solutions = min(count, self.stop_after or count)
@@ -240,7 +243,9 @@ def random_solution(problem: Problem, work: Work, seed: int) -> Ints | None:
     search, sample = _Search(problem, work, 1, 1), _Sample(problem, 1)
     steps = search.prepare().steps
     if steps > 20 * SHORT_STEPS:
-        search.hunt(make_plan(search.problem, problem.orders[0]).without_symmetry(), sample, min(steps, 4e9), seed)
+        plan = make_plan(search.problem, problem.orders[0]).without_symmetry()
+        sample.add(work.call(partial(scatter, plan, 1, seed), label="Listing"))
+        search.hunt(plan, sample, 0 if sample.full else min(steps, 4e9), seed)
     count = 1 if steps > 20 * SHORT_STEPS else CHOICE
     listed = (sample.tally() if sample.full else solve(problem, work, draw=count, stop_after=count)).listed
     random = np.random.default_rng(seed)

@@ -1,0 +1,97 @@
+"""The layers and tables of a tiling, the check by geometry, and the things to hold."""
+
+from dataclasses import replace
+
+import geopandas
+import numpy as np
+import pytest
+import shapely
+from pypdf import PdfReader
+
+import puzzlemap
+from puzzlemap.geometry import sheet
+from puzzlemap.puzzles.tiling.answers import arrange
+from puzzlemap.puzzles.tiling.check import check_tilings, dissolved
+from puzzlemap.puzzles.tiling.solver import count
+from puzzlemap.puzzles.tiling.spec import TilingSpec
+from puzzlemap.read.inputs import Inputs
+from puzzlemap.search.work import Work
+from tests.puzzles.tiling.samples import METEOR, rectangle, solve
+
+
+@pytest.fixture(scope="module")
+def meteor():
+    site = {"lon": -0.1657, "lat": 51.5073, "width_m": 6}
+    return solve(**METEOR, draw=5, worksheet=True, template={"edge_mm": 12}, site=site)
+
+
+def test_solutions_moved_back_tile_the_board(meteor):
+    pieces, board = meteor.layers["solutions"], meteor.layers["board"].union_all()
+    for _, solution in pieces.groupby("solution"):
+        back = shapely.union_all(sheet.moved(solution.geometry, -solution["dx"], -solution["dy"]), grid_size=1e-6)
+        assert back.symmetric_difference(board).area < 1e-3
+        assert sorted(solution["piece"]) == list("0123456789")
+
+
+def test_orbits_go_up_and_elements_right(meteor):
+    frames = meteor.layers["frames"]
+    assert frames["orbit"].tolist() == [1, 1, 2, 2, 3]
+    assert frames["element"].tolist() == ["e", "sigma", "e", "sigma", "e"]
+    assert frames["dy"][0] == frames["dy"][1] < frames["dy"][2]
+    assert frames["dx"][0] < frames["dx"][1]
+    first, second = ("".join(rows["piece"]) for _, rows in list(meteor.tables["members"].groupby("frame"))[:2])
+    assert first == second[::-1] < second
+
+
+def test_joins_are_those_of_the_source(meteor):
+    joins = meteor.tables["joins"].set_index(["piece", "variant"]).sort_index().filter(like="side")
+    upright = [[0, 1, 0, 0, 0, 0], [0, 1, 0, 0, 1, 0], [0, 1, 0, 0, 1, 0], [0, 0, 1, 0, 1, 0], [0, 0, 0, 0, 0, 1]]
+    assert joins.loc["0", 0].to_numpy().tolist() == upright
+    assert (joins.loc["0", 1].to_numpy() == np.roll(upright, 1, axis=1)).all()
+    assert (joins.loc["0", 6].to_numpy() == np.fliplr(upright)).all()
+    assert meteor.layers["variants"]["piece"].value_counts().tolist() == [12] * 10
+
+
+def test_placements_list_neighbours_and_strands(meteor):
+    table = meteor.tables["placements"]
+    assert table["neighbours"][:5].tolist() == ["1", "0 2", "1 3", "2 8", "3"]
+    strands = table.groupby("placement").agg(cells=("cell", frozenset), strands=("strands", "max"))
+    assert len(strands) == 2596
+    cutting_off_cell_0 = [{"1", "5"} <= cells and "0" not in cells for cells in strands["cells"]]
+    assert strands["strands"][cutting_off_cell_0].all()
+    assert not strands["strands"][1]
+
+
+def test_things_to_hold(meteor, tmp_path):
+    puzzlemap.write(meteor, tmp_path)
+    question = PdfReader(next(tmp_path.rglob("*-worksheet.pdf"))).pages[0].extract_text()
+    assert "Use each piece once" in " ".join(question.split())
+    assert "2,098" not in question
+    areas = [part.outline.area / meteor.cutting.edge**2 / (1.5 * np.sqrt(3)) for part in meteor.cutting.parts]
+    assert areas == pytest.approx([50] + [5] * 10, rel=1e-4)
+    site = geopandas.read_file(next(tmp_path.rglob("*-site.gpkg")), layer="solutions")
+    assert len(site) == 10
+    assert np.ptp(site.total_bounds[::2]) == pytest.approx(6, rel=0.1)
+
+
+def test_a_template_has_the_copies_that_a_solution_needs():
+    assert len(solve(board=rectangle(4, 2), pieces="dominoes", copies="any", template=True).cutting.parts) == 1 + 4
+
+
+def test_long_names_are_parted_by_spaces():
+    result = solve(board=rectangle(4, 1), pieces={"two": "xx", "1": "x"}, blocked=[3])
+    assert result.files["solutions.txt"] == "1 two two .\ntwo two 1 .\n"
+
+
+def test_the_check_catches_a_wrong_search():
+    puzzle = TilingSpec(kind="tiling", board=rectangle(3, 2), pieces="dominoes", copies=3).load(Inputs())
+    _, cases, _ = count(puzzle, Work(), 1)
+    answers = arrange(cases, puzzle.setting.ranks, 1, 6)
+    wrong = answers.solutions.copy()
+    wrong[wrong == wrong.max()] = np.setdiff1d(np.arange(len(puzzle.placements)), wrong)[0]
+    answers = replace(answers, solutions=wrong)
+    with pytest.raises(puzzlemap.CheckError):
+        check_tilings(puzzle, cases, answers, dissolved(puzzle, answers.laid(len(puzzle.placements))[1]))
+    puzzle.placements.angle[0] += np.pi / 2
+    with pytest.raises(puzzlemap.CheckError, match="shape"):
+        dissolved(puzzle, np.array([0]))
