@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from puzzlemap.errors import CheckError, InputError, LimitError, OutputError, PuzzleError
+from puzzlemap.release import __version__ as __version__
 
 if TYPE_CHECKING:
     from puzzlemap.result import Result
     from puzzlemap.runner.api import plot, run, solve, write
 
-__version__ = "0.1.0"
 __all__ = [
     "CheckError",
     "InputError",

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from puzzlemap import __version__
 from puzzlemap.cli.ending import ending, exit_status
+from puzzlemap.release import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
@@ -43,7 +44,7 @@ class _AsTyped(GenerateJsonSchema):
 
 def json_schema() -> dict[str, Any]:
     specs = {kind: spec_class(kind) for kind in KINDS}
-    models = [Settings, *specs.values()]
+    models: list[type[BaseModel]] = [Settings, *specs.values()]
     references, schema = models_json_schema([(model, "validation") for model in models], schema_generator=_AsTyped)
     settings = schema["$defs"].pop(Settings.__name__)
     settings["properties"]["puzzles"]["additionalProperties"] = {

@@ -1,1 +1,0 @@
-from puzzlemap.palette import *  # noqa: F403
