@@ -137,7 +137,7 @@ def test_a_worker_of_another_version_is_an_error(tmp_path, cluster):
     from distributed import Client
 
     address, worker = cluster
-    worker("import puzzlemap; puzzlemap.__version__ = '0.0.1'")
+    worker("from puzzlemap import release; release.__version__ = '0.0.1'")
     with Client(address) as client:
         client.wait_for_workers(1, timeout=120)
     write_config(tmp_path, {"p": LONG})
