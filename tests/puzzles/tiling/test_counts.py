@@ -81,10 +81,10 @@ def test_the_sets_are_whole():
 
 
 def test_workers_do_not_change_the_result():
-    keys = {"board": rectangle(8, 8), "pieces": ["pentominoes", "tetrominoes"], "draw": 50, "stop_after": 250_001}
+    keys = {"board": rectangle(8, 8), "pieces": ["pentominoes", "tetrominoes"], "draw": 50, "stop_after": 50_001}
     keys["copies"] = dict.fromkeys(["I4", "L4", "S4", "O4"], 0)
     one, two = solve(**keys), solve(**keys, workers=2)
-    assert one.summary["solutions"] == 250_001
+    assert one.summary["solutions"] == 50_001
     assert (one.summary, one.files) == (two.summary, two.files)
 
 

@@ -23,7 +23,8 @@ def _corners(grid, places):
 
 
 def _key(corners):
-    return frozenset((round(z.real * 97.3), round(z.imag * 97.3)) for z in corners)
+    # An irrational scale, so that no corner lies where rounding could go either way.
+    return frozenset((round(z.real * 31 * pi), round(z.imag * 31 * pi)) for z in corners)
 
 
 def _moved(cells, turn, mirrored):

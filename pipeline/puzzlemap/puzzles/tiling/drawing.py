@@ -148,9 +148,8 @@ class Drawing:
         if counted:
             bounds = shapely.bounds(shapes)
             points = shapely.points(bounds[:, ::2].mean(axis=1), bounds[:, 1] - 0.4 * gap)
-            overlays.append(
-                Overlay(sheet.layer(points, caption=[_times(*copies) for _, *copies in self.left]), CAPTIONS)
-            )
+            captions = [_times(least, most) for _, least, most in self.left]
+            overlays.append(Overlay(sheet.layer(points, caption=captions), CAPTIONS))
         return [overlay for overlay in overlays if len(overlay.features)]
 
     @cached_property

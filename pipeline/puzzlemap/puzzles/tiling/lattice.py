@@ -9,19 +9,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from math import sqrt
 
 import numpy as np
 import shapely
 
-from puzzlemap.geometry.arrays import Floats, Geometries, Ints, length
+from puzzlemap.geometry.arrays import Floats, Geometries, length
 from puzzlemap.geometry.board import SLACK, Board
 from puzzlemap.geometry.grids import GridName, cell_polygons
 from puzzlemap.geometry.walk import corners
+from puzzlemap.search.tiling.problem import Ints
 
 Shape = tuple[tuple[int, int], ...]
 """Cells, sorted and moved to the origin, so that equal shapes are equal tuples."""
 
-_ROOT = np.sqrt(3)
+_ROOT = sqrt(3)
 _AXES = {
     "square": [[1, 0], [0, 1]],
     "hex": [[_ROOT, 0], [_ROOT / 2, 1.5]],
@@ -185,4 +187,5 @@ class Lattice:
         x, y = (self.cells @ self.grid.axes).T
         across, down = {"square": 1, "hex": _ROOT / 2, "triangle": 0.5}[self.grid.name], self.grid.row_height
         places = np.column_stack([np.floor(0.01 - y / down), np.rint(x / across)]).astype(np.int64)
-        return places - places.min(axis=0)
+        places -= places.min(axis=0)
+        return places

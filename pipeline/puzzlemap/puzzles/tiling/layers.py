@@ -49,7 +49,7 @@ def _tables(puzzle: Tiling, cases: Sequence[Case], answers: Answers) -> tuple[di
 
 def _view(puzzle: Tiling, pieces: Floats, dx: Floats, dy: Floats) -> tuple[float, float, float, float] | None:
     """Return bounds that hold the board, the first pieces under it, and the first orbits beside it."""
-    west, south, east, north = puzzle.board.bounds
+    west, _, east, north = puzzle.board.bounds
     if len(dx) and dy[0]:  # a vast sheet does not start beside the board
         return None
     right = max(east + dx[:12].max(initial=0), min(pieces[2], west + 8 * (east - west)))

@@ -66,7 +66,7 @@ class Placements:
 
     def avoiding(self, cells: Bools) -> Bools:
         """Return which placements lie on none of the marked cells."""
-        return ~np.append(cells, False)[self.covers].any(axis=1)
+        return np.asarray(np.append(~cells, True)[self.covers].all(axis=1))
 
 
 _Block = tuple[Ints, Ints, Floats]

@@ -72,7 +72,7 @@ class Tiling:
     @cached_property
     def labels(self) -> np.ndarray:
         """What a solution's line shows for each placement, and last for a bare cell."""
-        return np.array([*self.names, BARE], object)[np.append(self.placements.piece, -1)]
+        return np.array([*self.names, BARE], object).take(np.append(self.placements.piece, -1))
 
     @cached_property
     def separator(self) -> str:

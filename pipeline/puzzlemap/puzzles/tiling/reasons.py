@@ -85,8 +85,8 @@ def _adds_up(problem: Problem, dark: Bools) -> bool:
 def _size_reason(puzzle: Tiling, problem: Problem) -> str | None:
     cells = int(problem.open.sum())
     if not _adds_up(problem, np.zeros_like(problem.open)):
-        sizes = ", ".join(map(str, np.unique(problem.sizes[problem.usable])))
-        return f"The area does not add up: no choice of the pieces (of {sizes} cells) makes {plural(cells, 'cell')}."
+        shown = ", ".join(map(str, np.unique(problem.sizes[problem.usable])))
+        return f"The area does not add up: no choice of the pieces (of {shown} cells) makes {plural(cells, 'cell')}."
     if problem.connected:
         pairs = puzzle.board.edge_cells
         part = components(pairs[np.append(problem.open, False)[pairs].all(axis=1)], len(problem.open))

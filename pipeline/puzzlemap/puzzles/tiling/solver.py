@@ -30,7 +30,7 @@ def _every_combination(puzzle: Tiling, work: Work, draw: int) -> tuple[list[Case
     setting, under_given = puzzle.setting, set(puzzle.placements.covers[list(puzzle.given)].ravel().tolist())
     bare = [puzzle.blocked + cells for cells in puzzle.choices]
     possible = [cells for cells in bare if under_given.isdisjoint(cells)]
-    reason = "A given piece lies on a bare cell of every combination."
+    reason: str | None = "A given piece lies on a bare cell of every combination."
     if possible:
         reason = area_reason(puzzle, setting.problem(possible[0], puzzle.given)) if puzzle.lattice else None
     tallies = solve_each(setting, possible, puzzle.given, work, draw=draw, stop_after=puzzle.spec.stop_after)
@@ -72,7 +72,7 @@ def _summary(puzzle: Tiling, cases: list[Case], answers: Answers, reason: str | 
     lines: list[str | None] = [None, None]
     if solutions and len(known) == len(ends):
         lines = [puzzle.line(solution) for solution in search.ends_of(puzzle.setting.ranks, np.concatenate(known))]
-    summary = {
+    summary: dict[str, Any] = {
         "complete": complete,
         "drawn": len(answers),
         "cells": len(puzzle.board),
@@ -88,10 +88,10 @@ def _summary(puzzle: Tiling, cases: list[Case], answers: Answers, reason: str | 
         counts = zip(map(puzzle.choice_name, puzzle.choices), tallies, strict=False)
         summary["by_blocked"] = {name: tally.solutions for name, tally in counts if tally.solutions}
     if puzzle.spec.design:
-        summary["given"] = given = {}
+        summary["given"] = {}
         for placement in puzzle.given:
             cells = [puzzle.board.names[cell] for cell in puzzle.placements.cells(placement)]
-            given.setdefault(puzzle.labels[placement], []).append(cells)
+            summary["given"].setdefault(puzzle.labels[placement], []).append(cells)
     if not solutions:
         stopped = 'The time ran out before a solution was found. Raise "time_limit".'
         summary["reason"] = reason or (searched_reason(puzzle) if complete else stopped)

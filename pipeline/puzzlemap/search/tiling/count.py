@@ -39,7 +39,7 @@ def _merge(states: Words, ways: Words) -> Ints:
                     ways[other, digit] = carry & np.uint64(0xFFFFFFFF)
                     carry >>= np.uint64(32)
                 break
-            slot = slot + 1 if slot + 1 < size else 0
+            slot = slot + 1 if slot + 1 < size else np.int64(0)
         else:
             table[slot] = firsts[count] = state
             count += 1

@@ -60,16 +60,15 @@ class Plan:
 
     def reach(self, paths: Paths) -> Level:
         """Return the states at the end of those paths that can go on. Their `parents` are rows of `paths`."""
-        return self.children(Level(*(array[: len(paths)] for array in self._seeded(paths, 0))))
+        return self.children(rows(self._seeded(paths, 0), slice(len(paths))))
 
     def children(self, parents: Level) -> Level:
         """Return every state one piece further that can go on. A full board is its own child."""
         count, options = len(parents.starts), int(np.bitwise_count(parents.options).sum())
         level = self.level(count + options)
-        for array, known in zip(level[:3], parents, strict=False):
-            array[:count] = known
+        level.states[:count], level.options[:count], level.starts[:count] = parents[:3]
         end = grow(self.tables, level, 0, count, count, options)[1]
-        return Level(*(array[count:end] for array in level))
+        return rows(level, slice(count, end))
 
     def extend(self, paths: Paths, level: Level, *, prune: bool = True) -> tuple[Paths, Level]:
         """Take each path one piece further, dropping those that a symmetry is seen to make less."""
@@ -100,8 +99,8 @@ class Plan:
         return counts, ends, listed[: min(len(listed), counts[1])].copy()
 
 
-def rows(level: Level, chosen: Ints) -> Level:
-    return Level(*(array.take(chosen, axis=0) for array in level))
+def rows(level: Level, chosen: Ints | slice) -> Level:
+    return Level._make(array[chosen] if isinstance(chosen, slice) else array.take(chosen, axis=0) for array in level)
 
 
 @dataclass(frozen=True)

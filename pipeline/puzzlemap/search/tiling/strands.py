@@ -67,4 +67,4 @@ def stranding(problem: Problem) -> Bools:
     if problem.connected:
         fillable = fillable_sizes(problem, LARGE_REGION)
         strands[tried] = _strand(problem.covers[tried], problem.neighbours, problem.open, fillable)
-    return strands[leaders]
+    return strands.take(leaders)

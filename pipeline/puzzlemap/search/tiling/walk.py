@@ -12,14 +12,14 @@ of states, and `_grow` makes the next batch in two straight loops that the proce
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from puzzlemap.search.kernel import F, _compiled, inlined, kernel, stopped
+from puzzlemap.search.kernel import borrowing, inlined, kernel, stopped
 from puzzlemap.search.tiling.problem import Bools, Ints
 from puzzlemap.search.work import Stop
 
@@ -73,11 +73,6 @@ class Judge(NamedTuple):
     """Orders the pivot's placements, which are compared before any cell."""
 
 
-def borrowing(function: F) -> F:
-    """Compile a kernel that allocates nothing. It need not count references, which would cost more than its work."""
-    return _compiled(function, _nrt=False)  # type: ignore[arg-type]
-
-
 def _count_ones(_typing: Any, word: Any) -> Any:
     return types.uint64(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
 
@@ -106,7 +101,7 @@ _flat: Callable[[Any], Any] = intrinsic(_flatten)
 _ones: Callable[[Any], Any] = intrinsic(_count_ones)
 _low_zeros: Callable[[Any], Any] = intrinsic(_count_low_zeros)
 _u: Callable[[Any], Any] = np.uint64  # an unsigned index spares Numba its test for a negative one
-_signed: Callable[[Any], Any] = np.int64
+_signed = cast(Callable[[Any], int], np.int64)
 
 
 @kernel
