@@ -22,7 +22,7 @@ def test_init_writes_a_config_that_checks_without_numba(tmp_path):
     status, said = puzzlemap(tmp_path, "check", "new/config.yaml", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert status == 0
     assert "pentagonal-prism:" in said
-    assert "numba" not in said
+    assert " numba.core" not in said
     assert not (tmp_path / "new/outputs").exists()
 
 

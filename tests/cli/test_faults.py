@@ -100,8 +100,8 @@ def test_an_install_where_no_cache_can_be_written(tmp_path):
 
 def test_folder_names_with_spaces_accents_and_punctuation(tmp_path):
     folder = tmp_path / "Mes énigmes #1; 100% (été)!"
-    write_config(folder, {"étoile à six": STAR | {"board": "l'étoile.geojson", "sides": 6}}, output="résultats!")
+    write_config(folder, {"étoile; six!": STAR | {"board": "l'étoile.geojson", "sides": 6}}, output="résultats!")
     shutil.copyfile(STAR["board"], folder / "l'étoile.geojson")
     assert puzzlemap(tmp_path, "run", folder / "config.yaml")[0] == 0
-    written = set(contents(folder / "résultats!/étoile à six"))
-    assert {"étoile à six.gpkg", "étoile à six.qgz", "étoile à six.pdf", "shp/figures.shp"} <= written
+    written = set(contents(folder / "résultats!/étoile; six!"))
+    assert {"étoile; six!.gpkg", "étoile; six!.qgz", "étoile; six!.pdf", "shp/figures.shp"} <= written

@@ -21,8 +21,8 @@ def rectangle(columns, rows):
     return {"grid": "square", "shape": "rectangle", "size": [columns, rows]}
 
 
-# Takes some seconds. Its count comes from an undisturbed run.
-LONG = {"kind": "tiling", "board": rectangle(8, 8), "pieces": {"sets": "PLACEHOLDER"}, "draw": 40}
+# Long enough to be stopped on its way. What it must write comes from an undisturbed run.
+LONG = {"kind": "tiling", "board": rectangle(30, 3), "pieces": "one-sided pentominoes", "draw": 40}
 SHORT = {
     "figures": {"kind": "figures", "board": rectangle(6, 6), "sides": [6, 8], "draw": 300},
     "tiling": {"kind": "tiling", "board": rectangle(10, 6), "pieces": "pentominoes", "draw": 100},

@@ -1,11 +1,13 @@
 """GeoPackages and shapefiles, with each format's quirks in one place."""
 
+import shutil
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 import pyogrio
@@ -53,6 +55,17 @@ def _gdal() -> Iterator[None]:
         pyogrio.set_gdal_config_options(before)
 
 
+@contextmanager
+def _plainly_named(path: Path) -> Iterator[Path]:
+    """pyogrio reads a path as a URL, and cuts it at "!" or ";". What goes to such a path is built elsewhere."""
+    if set("!;").isdisjoint(str(path.resolve())):
+        yield path.resolve()
+        return
+    with TemporaryDirectory() as folder:
+        yield (plain := Path(folder, "layers").with_suffix(path.suffix))
+        shutil.move(plain, path)
+
+
 def _write(rows: pd.DataFrame, path: Path, **options: object) -> None:
     if isinstance(rows, GeoDataFrame):
         limits.require_at_most(len(rows), limits.FEATURES, "features in one layer", "Draw fewer.", key="draw")
@@ -60,7 +73,7 @@ def _write(rows: pd.DataFrame, path: Path, **options: object) -> None:
         options |= {"geometry_type": kind, "promote_to_multi": kind.startswith("Multi")}
         if rows.crs:
             rows = rows.set_crs(_RememberedCRS(rows.crs), allow_override=True)
-    pyogrio.write_dataframe(rows, path.resolve(), **options)
+    pyogrio.write_dataframe(rows, path, **options)
 
 
 def write_geopackage(
@@ -89,26 +102,26 @@ def write_geopackage(
         for name, layer in layers.items()
     )
     contents = {**layers, **tables, "layer_styles": stored}
-    with _gdal():
+    with _plainly_named(path) as file, _gdal():
         for name, rows in contents.items():
-            _write(rows, path, layer=name, driver="GPKG", dataset_options={"VERSION": "1.2"})
+            _write(rows, file, layer=name, driver="GPKG", dataset_options={"VERSION": "1.2"})
         # GDAL does not report a failure to write at closing, as on a full disk.
         for name, rows in contents.items():
-            _confirm(path, name, len(rows))
+            _confirm(file, name, len(rows))
 
 
 def _confirm(path: Path, layer: str, features: int) -> None:
-    if pyogrio.read_info(path.resolve(), layer=layer, force_feature_count=True)["features"] != features:
+    if pyogrio.read_info(path, layer=layer, force_feature_count=True)["features"] != features:
         raise OSError(f"{path.name} came out incomplete")
 
 
 def write_shapefiles(result: Result, folder: Path) -> list[str]:
     """Write each layer with its style beside it. Return notices of what a shapefile could not hold."""
-    folder.mkdir()
     notices: list[str] = []
-    with _gdal():
+    with _plainly_named(folder) as plain, _gdal():
+        plain.mkdir()
         for name, layer in result.layers.items():
-            path = folder / f"{name}.shp"
+            path = plain / f"{name}.shp"
             fitted = _fit_dbf(layer, path.name, notices)
             _write(fitted, path, encoding="UTF-8", layer_options={"DBF_DATE_LAST_UPDATE": f"{WRITTEN:%Y-%m-%d}"})
             _confirm(path, name, len(layer))
