@@ -3,6 +3,9 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
+
+from tests.printed import Poppler
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -20,6 +23,19 @@ def require():
         return missing(f"{program} is not installed")
 
     return path_of
+
+
+@pytest.fixture
+def poppler(require):
+    return Poppler(require)
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    path = require("chromium")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
 
 
 def missing(reason):

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from puzzlemap.options import PAPER_MM
 from puzzlemap.publish.paper import write_maps
 from puzzlemap.result import Grid, Map, Row, Text
-from tests.publish.paper.reading import MM, collisions
+from tests.printed import MM, collisions
 from tests.publish.paper.samples import answers, board, counts, result, typical
 
 

@@ -8,7 +8,7 @@ from scipy import ndimage
 from puzzlemap.publish.paper import write_maps
 from puzzlemap.publish.paper.labels import half_size, in_polygons
 from puzzlemap.result import Grid, Map, Overlay, Row, Style
-from tests.publish.paper.reading import collisions, where
+from tests.printed import collisions, where
 from tests.publish.paper.samples import board, layer, result
 
 RED, GREEN = "#ff0000", "#00ff00"

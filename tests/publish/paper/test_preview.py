@@ -7,7 +7,7 @@ from PIL import Image
 
 from puzzlemap.publish.paper import figure, write_preview
 from puzzlemap.result import Map, Style
-from tests.publish.paper.reading import where
+from tests.printed import where
 from tests.publish.paper.samples import answers, board, result, typical
 
 

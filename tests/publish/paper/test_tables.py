@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from puzzlemap.publish.paper import write_maps
 from puzzlemap.publish.paper.fonts import Font
 from puzzlemap.result import Table
-from tests.publish.paper.reading import collisions
+from tests.printed import collisions
 from tests.publish.paper.samples import counts, result
 
 

@@ -13,7 +13,7 @@ from puzzlemap.options import TemplateOptions
 from puzzlemap.publish.paper import write_template
 from puzzlemap.publish.paper.template import OVERLAP_MM
 from puzzlemap.result import Cutting, Overlay, Part, Style
-from tests.publish.paper.reading import where
+from tests.printed import lines, where
 from tests.publish.paper.samples import board, layer, result
 
 RED = "#ff0000"
@@ -27,16 +27,6 @@ def write(pdf, parts, edge_mm=20, edge=1, **fields):
     cutting = result(cutting=Cutting(parts, edge), template=TemplateOptions(edge_mm=edge_mm), **fields)
     write_template(cutting, pdf, pdf.with_suffix(".svg"))
     return ElementTree.parse(pdf.with_suffix(".svg")).getroot()
-
-
-def lines(svg, group):
-    """The straight-sided paths of a group of the SVG, in order."""
-    found = []
-    for path in svg.find(f"{{*}}g[@id='{group}']"):
-        for run in [] if "Q" in path.get("d") else path.get("d").split("M")[1:]:
-            points = np.array(re.findall(r"[-\d.]+", run), dtype=float).reshape(-1, 2)
-            found.append(shapely.LineString([*points, points[0]] if "Z" in run else points))
-    return found
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter", "a3"])

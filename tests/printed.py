@@ -1,5 +1,6 @@
-"""Reads PDFs back with poppler, as a printer would."""
+"""Reads PDFs back with poppler, as a printer would, and SVGs as a cutter would."""
 
+import re
 import subprocess
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -60,3 +61,13 @@ def collisions(words):
 def where(picture, color):
     """Which pixels have this color."""
     return np.abs(picture - list(bytes.fromhex(color[1:]))).max(axis=2) < 6
+
+
+def lines(svg, group):
+    """The straight-sided paths of a group of the SVG, in order."""
+    found = []
+    for path in svg.find(f"{{*}}g[@id='{group}']"):
+        for run in [] if "Q" in path.get("d") else path.get("d").split("M")[1:]:
+            points = np.array(re.findall(r"[-\d.]+", run), dtype=float).reshape(-1, 2)
+            found.append(shapely.LineString([*points, points[0]] if "Z" in run else points))
+    return found
