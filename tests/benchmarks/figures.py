@@ -2,7 +2,7 @@
 
 import multiprocessing
 import os
-import resource
+import re
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -41,7 +41,8 @@ def apart(job, *arguments):
 
 
 def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """From Linux's own account, because getrusage starts a child at its parent's peak."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def huber():

@@ -101,7 +101,8 @@ def count_orbits(census: Census, group: Group) -> Counter[int]:
 def first_figures(puzzle: FiguresPuzzle, census: Census, count: int, *, fill_orbits: bool) -> Drawn:
     """Take so many of the listed figures. Whole orbits come first, and the last may be partial."""
     board, group = puzzle.board, puzzle.symmetry.group
-    cells, rows = [np.zeros(0, np.int32)], [np.zeros((0, 4), np.int64)]
+    cells: list[Ints] = [np.zeros(0, np.int32)]
+    rows = [np.zeros((0, 4), np.int64)]
     codes: list[str] = []
     reps: list[str] = []
     for (sides, size), listed in sorted(census.listed.items()):

@@ -56,7 +56,7 @@ def least_growth_effort(board: Board, sizes: Sequence[int]) -> float:
             chosen = 0
             while chosen + 1 < len(offers) and random.random() < 0.5:
                 chosen += 1
-            weight *= 2 ** min(chosen + 1, len(offers) - 1)
+            weight *= 1 << min(chosen + 1, len(offers) - 1)
             if (total := total + weight) > EFFORT**2:
                 return total
             fresh = [cell for cell in board.neighbours[offers[chosen]] if cell > root and cell not in seen]

@@ -78,7 +78,7 @@ def _straight_orders(board: Board) -> list[Ints]:
     bearings = np.arctan2(*board.mesh.vector.T[::-1]) % np.pi
     _, first, counts = np.unique(bearings.round(2), return_index=True, return_counts=True)
     common = bearings[first[np.argsort(-counts, kind="stable")[:_DIRECTIONS]]]
-    orders = []
+    orders: list[Ints] = []
     for angle in np.append(common, common + np.pi / 2):
         along, across = centres @ [np.cos(angle), np.sin(angle)], centres @ [-np.sin(angle), np.cos(angle)]
         orders += [np.argsort(across + tilt * along / (np.ptp(along) + 1), kind="stable") for tilt in (0.2, -0.8)]

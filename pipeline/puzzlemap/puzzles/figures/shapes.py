@@ -116,7 +116,7 @@ class Filter:
     holes: bool = False
 
     def keeps(self, shapes: Shapes, n_cells: Ints) -> Bools:
-        kept = (shapes.holes == 0) | self.holes
+        kept: Bools = (shapes.holes == 0) | self.holes
         if self.sides:
             kept &= np.isin(shapes.sides, self.sides)
         if self.cells:

@@ -152,7 +152,7 @@ def _advance(states: Array, step: Step, children: Array, sides: Array) -> Array:
                 place = (place + U(1)) & U((1 << bits) - 1)
                 child = np.int64(table[place])
             if child == DEAD:
-                table[place] = child = count
+                table[place] = child = np.int64(count)
                 following[count, 0], following[count, 1] = labels, held
                 count += 1
             children[index, choice] = child
@@ -280,7 +280,7 @@ class Diagram:
 
     def additions(self, most_cells: int | None) -> float:
         """Return the work that `counts` would do."""
-        return float(self.widths.sum()) * (1 + (most_cells or 0)) * (1 + self.bits.max() // EXACT_BITS)
+        return float(self.widths.sum() * (1 + self.bits.max() // EXACT_BITS) * (1 + (most_cells or 0)))
 
     def counts(self, most_cells: int | None, stop: Stop) -> dict[tuple[int, int], int]:
         """Count the figures by sides and by cells, up to `most_cells`. For None, all count as having 0 cells."""
