@@ -24,7 +24,8 @@ def test_solve_names_a_wrong_key():
 
 def test_plot_and_write(tmp_path):
     result = puzzlemap.solve(**STAR, sides=3)
-    assert isinstance(figure := puzzlemap.plot(result), Figure)
+    figure = puzzlemap.plot(result)
+    assert isinstance(figure, Figure)
     figure.savefig(tmp_path / "mine.svg")
     result.name = "triangles"
     puzzlemap.write(result, str(tmp_path))
