@@ -22,7 +22,13 @@ def rectangle(columns, rows):
 
 
 # Long enough to be stopped on its way. What it must write comes from an undisturbed run.
-LONG = {"kind": "tiling", "board": rectangle(30, 3), "pieces": "one-sided pentominoes", "draw": 40}
+LONG = {
+    "kind": "tiling",
+    "board": rectangle(8, 8),
+    "pieces": ["pentominoes", "tetrominoes"],
+    "copies": dict.fromkeys(["I4", "O4", "S4", "T4"], 0),
+    "draw": 40,
+}
 SHORT = {
     "figures": {"kind": "figures", "board": rectangle(6, 6), "sides": [6, 8], "draw": 300},
     "tiling": {"kind": "tiling", "board": rectangle(10, 6), "pieces": "pentominoes", "draw": 100},
@@ -78,18 +84,19 @@ def test_a_stopped_run_carries_on(tmp_path, undisturbed, how):
     status, said = finish(process)
     assert (status, "carries on" in said) == ((1, True) if how == "SIGINT" else (-signal.SIGKILL, False))
     assert not outputs(tmp_path)
-    assert puzzlemap(tmp_path, "run")[0] == 0
+    status, said = puzzlemap(tmp_path, "run")
+    assert (status, "carried on" in said) == (0, True)
     assert outputs(tmp_path) == undisturbed
     assert not (tmp_path / "outputs/.p.checkpoint").exists()
 
 
 def test_runs_cut_short_by_the_time_limit_add_up(tmp_path, undisturbed):
-    config = write_config(tmp_path, {"p": LONG | {"time_limit": 1}}, formats=["gpkg"])
-    runs = [api.run(config, workers=1)["p"].summary]
-    assert not runs[0]["complete"]
-    while not runs[-1]["complete"]:
-        assert len(runs) < 100
-        runs.append(api.run(config)["p"].summary)
+    runs = []
+    while not runs or not runs[-1].summary["complete"]:
+        config = write_config(tmp_path, {"p": LONG | {"time_limit": 1e-3 * 2 ** len(runs)}}, formats=["gpkg"])
+        runs.append(api.run(config, workers=1)["p"])
+    assert 'Raise "time_limit"' in " ".join(runs[0].notices)
+    assert "carried on" in " ".join(runs[-1].notices)
     assert outputs(tmp_path) == undisturbed
 
 

@@ -8,9 +8,9 @@ import typer
 from puzzlemap.cli.ending import ending, exit_status
 from puzzlemap.release import __version__
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-ConfigPath = Annotated[Path, typer.Argument(metavar="[CONFIG]", help="The config. Paths in it are relative to it.")]
+ConfigPath = Annotated[Path, typer.Argument(metavar="CONFIG", help="The config. Paths in it are relative to it.")]
 
 
 def _print_version(asked: bool) -> None:
@@ -69,7 +69,7 @@ def check(config: ConfigPath = Path("config.yaml")) -> None:
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to write them.")] = Path()) -> None:
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write them.")] = Path()) -> None:
     """Write the starter config.yaml and layers/."""
     with ending():
         from puzzlemap.cli.starter import write_starter

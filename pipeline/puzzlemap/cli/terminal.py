@@ -119,8 +119,6 @@ def report_run(batch: Batch) -> list[Exception]:
             detail = f"{outcome.folder}: {files}"
             if not outcome.result:
                 detail = f"{outcome.folder} is up to date, so this was skipped (--force does it again)."
-            elif manifest.fingerprint is None:
-                detail += "\n  The time limit cut this short. Run it again to carry on."
             _print_puzzle(outcome.name, manifest.card.headline, detail, outcome.notices)
     for notice in batch.notices:
         console.print(f"Notice: {notice}", style="yellow")

@@ -42,6 +42,15 @@ def worker_count(asked: int | None) -> int:
     return asked
 
 
+def _about_progress(checkpoint: Checkpoint, work: Work) -> Iterator[str]:
+    if checkpoint.reused:
+        yield f"The search carried on from an earlier run, which had finished {checkpoint.reused:,} of its parts."
+    if work.timed_out and checkpoint.added:
+        yield "The time limit cut this short. Run it again to carry on."
+    elif work.timed_out:
+        yield 'The time limit cut this short with nothing new to save. Raise "time_limit" to get further.'
+
+
 @dataclass(kw_only=True)
 class Batch:
     """One run of a config. `skip` passes over unchanged puzzles, which then have no Result."""
@@ -146,6 +155,7 @@ class Batch:
                         result, target, self.config.formats, None if work.timed_out else fingerprint
                     )
                 notices += moved
+            notices += _about_progress(checkpoint, work)
             if not work.timed_out:
                 checkpoint.discard()
         result.notices = [*notices, *manifest.card.notices]

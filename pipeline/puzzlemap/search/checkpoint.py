@@ -62,8 +62,7 @@ def _unpacked(blob: bytes) -> Arrays:
 class Checkpoint:
     """Workers queue what they finish; the main thread writes it about once a second.
 
-    A run that ends within that second never creates the file. Saving is a convenience: if it fails, `warn` is told
-    and the search goes on.
+    Saving is a convenience: if it fails, `warn` is told and the search goes on.
     """
 
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
@@ -73,6 +72,7 @@ class Checkpoint:
         self._database: sqlite3.Connection | None = None
         self._due = time.monotonic() + FLUSH_SECONDS
         self._failed = False
+        self.reused = self.added = 0
         if path.exists():
             try:
                 self._open()
@@ -97,6 +97,7 @@ class Checkpoint:
             with suppress(sqlite3.Error):
                 for blob, digest in self._database.execute(query, (search, unit, keep)):
                     if isinstance(blob, bytes) and hashlib.sha256(blob).digest() == digest:
+                        self.reused += 1
                         return _unpacked(blob)
         return None
 
@@ -118,6 +119,7 @@ class Checkpoint:
             try:
                 with self._open() as database:
                     database.executemany("INSERT OR REPLACE INTO units_1 VALUES (?, ?, ?, ?, ?)", rows)
+                self.added += len(rows)
             except (OSError, sqlite3.Error) as error:
                 self._failed = True
                 self._warn(f"Progress cannot be saved in {self.path} ({error}). The search goes on without.")
