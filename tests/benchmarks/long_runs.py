@@ -1,0 +1,74 @@
+"""Whole runs, by the wall clock: two workers against one, Dask against threads, saving, and the starter config."""
+
+import os
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import puzzlemap
+from puzzlemap.config.model import read_spec
+from puzzlemap.runner.job import Job
+from puzzlemap.search.checkpoint import Checkpoint
+from puzzlemap.search.cluster import Cluster
+from puzzlemap.search.work import Work
+from tests.benchmarks.measure import report, seconds
+from tests.benchmarks.tiling import OBEIRNE
+from tests.command import COMMAND, ROOT
+
+
+class TimedCheckpoint(Checkpoint):
+    """Saving costs less than two runs differ by, so it is timed where it happens."""
+
+    spent = 0.0
+
+    def flush(self):
+        start = time.perf_counter()
+        super().flush()
+        self.spent += time.perf_counter() - start
+
+
+def obeirne(**means):
+    job = Job.load("obeirne", read_spec(OBEIRNE), Path())
+    elapsed, result = seconds(lambda: job.solve(Work(**means)), repeat=1, warm=False, clock=time.perf_counter)
+    assert result.summary["orbits"] == 124_519
+    return elapsed
+
+
+def on_dask():
+    from distributed import LocalCluster
+
+    workers = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(**workers) as local, closing(Cluster(local.scheduler_address)) as cluster:
+        Job.load("warm", read_spec(OBEIRNE), Path()).solve(Work(cluster=cluster.pool, time_limit=8))
+        return obeirne(workers=2, cluster=cluster.pool)
+
+
+def starter(folder):
+    """Return the seconds and peak bytes of the real command."""
+    start = time.perf_counter()
+    command = [*COMMAND, "run", ROOT / "config.yaml", "--force", "--output", folder]
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    assert status == 0
+    return time.perf_counter() - start, usage.ru_maxrss * 1024
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        elapsed, peak = min(starter(folder) for _ in range(3))
+        report("config.yaml from start to finish, seconds", elapsed, at_most=20)
+        report("its peak memory, GB", peak / 1e9, at_most=1)
+
+        puzzlemap.solve(**OBEIRNE, time_limit=2)
+        one, two, dask = obeirne(workers=1), obeirne(workers=2), on_dask()
+        report("two workers, times as fast as one", one / two, at_least=1.8, detail=f"{two:.1f} s against {one:.1f} s")
+        report("Dask over threads", dask / two, at_most=1.15, detail=f"{dask:.1f} s against {two:.1f} s")
+        with closing(TimedCheckpoint(Path(folder, "checkpoint"), print)) as checkpoint:
+            saving = obeirne(workers=2, checkpoint=checkpoint)
+        detail = f"{checkpoint.added:,} parts; the run took {saving:.1f} s, and {two:.1f} s without"
+        report("saving progress, percent of the run", 100 * checkpoint.spent / saving, at_most=2, detail=detail)
+
+
+if __name__ == "__main__":
+    main()
