@@ -37,6 +37,8 @@ def test_aliases_and_merges_are_written_out(read):
     [
         ("a: 1\nb: 2\na: 3", r'line 3: a: "a" is repeated from line 1'),
         ("a:\n\tb: 1", "line 2.*not tabs"),
+        ("z: 0\na:\xa01\nb: 2", "no-break spaces"),
+        ("```yaml\na: 1\n```", "line 1.*Remove the ```"),
         ("a: [1, 2\nb: 3", "line 2: not valid YAML"),
         ("a: 1\n---\nb: 2", 'Remove the "---"'),
         ("a: \x00", "character that YAML does not allow"),

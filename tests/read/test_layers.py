@@ -169,6 +169,12 @@ def test_another_format_is_refused_with_ours(tmp_path, name, content):
         board_of(tmp_path / name)
 
 
+def test_broken_json_is_refused_with_its_line(tmp_path):
+    (tmp_path / "board.geojson").write_text('{"type": "FeatureCollection",\n// mine\n"features": []}')
+    with pytest.raises(InputError, match="breaks at line 2, column 1"):
+        board_of(tmp_path / "board.geojson")
+
+
 @pytest.mark.parametrize(("good", "bad"), [('"Polygon"', '"Polygone"'), ("[[[2.0,", '[[["two",')])
 def test_a_damaged_geometry_is_not_passed_over(tmp_path, good, bad):
     path = geojson(tmp_path / "board.geojson", NAMES)

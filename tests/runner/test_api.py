@@ -1,5 +1,6 @@
 import geopandas
 import pytest
+import shapely
 from matplotlib.figure import Figure
 
 import puzzlemap
@@ -53,3 +54,15 @@ def test_run_publishes_the_others_before_it_raises(tmp_path):
     with pytest.raises(puzzlemap.InputError, match=r"absent\.shp"):
         puzzlemap.run(config)
     assert summary(tmp_path / "outputs/good")["figures"] == 442
+
+
+def test_accents_match_however_they_are_stored(tmp_path):
+    squares = [shapely.box(x, 0, x + 1, 1) for x in range(3)]
+    board = geopandas.GeoDataFrame({"cell": ["Fe\u0301v", "Mar", "Avr"]}, geometry=squares, crs=3857)
+    board.to_file(tmp_path / "anne\u0301e.gpkg")
+    puzzles = {
+        name: {"kind": "tiling", "board": f"ann{e}e.gpkg", "pieces": "dominoes", "blocked": [f"F{e}v"]}
+        for name, e in (("composed", "\xe9"), ("apart", "e\u0301"))
+    }
+    results = puzzlemap.run(write_config(tmp_path, puzzles, formats=[]))
+    assert [result.summary["solutions"] for result in results.values()] == [1, 1]

@@ -4,6 +4,7 @@ No scalar is interpreted here, so `no` and `007` stay as typed, and no tag can c
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,7 +60,8 @@ def _source(path: Path) -> str:
             state = "is not a file" if path.exists() else "does not exist"
             raise InputError(f'this config {state}. Give the path of one, or write a first with "puzzlemap init".')
         limits.require_at_most(path.stat().st_size, limits.CONFIG_BYTES, "bytes", "Move large boards into layers.")
-        return path.read_text(encoding="utf-8-sig")
+        # An accent may be typed as a character of its own, and the name must still match the layer's.
+        return unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except OSError as error:
@@ -80,11 +82,13 @@ def _syntax_error(path: Path, source: str, error: yaml.YAMLError) -> InputError:
         failure.place = str(path)
         return failure
     number = error.problem_mark.line
-    line = "".join(source.split("\n")[number : number + 1])
+    before, line = ["", *source.split("\n"), ""][number : number + 2]
     if "\t" in line:
         fix = "Indent with spaces, not tabs."
-    elif "\xa0" in line:
-        fix = "Replace the no-break spaces on this line with plain ones."
+    elif "\xa0" in before + line:
+        fix = "Replace the no-break spaces on this line, or the one before, with plain ones."
+    elif line.startswith("```"):
+        fix = "Remove the ``` lines, which were copied with the config."
     elif "another document" in str(error.problem):
         fix = 'Remove the "---": all puzzles go under one "puzzles".'
     else:

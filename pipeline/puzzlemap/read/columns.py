@@ -1,5 +1,6 @@
 """The columns of a user's layer: finding one, reading it as names, and carrying the rest into the outputs."""
 
+import unicodedata
 from collections.abc import Collection
 
 import pandas as pd
@@ -28,7 +29,7 @@ def as_text(value: object) -> str:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value).strip()
+    return unicodedata.normalize("NFC", str(value).strip())
 
 
 def column_texts(features: GeoDataFrame, column: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The files that one puzzle reads."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,8 +22,10 @@ class Inputs:
         if "://" in str(name) or str(name).startswith("/vsi"):
             raise InputError(f"{name} is not a local file. Download it, and give its path.")
         try:
-            # A config typed on Windows must work everywhere.
-            path = (self.folder / Path(str(name).replace("\\", "/")).expanduser()).resolve()
+            # Work everywhere with Windows' backslashes, and with macOS's file names, which keep accents apart.
+            typed = str(name).replace("\\", "/")
+            paths = [self.folder / Path(form).expanduser() for form in (typed, unicodedata.normalize("NFD", typed))]
+            path = next(filter(Path.is_file, paths), paths[0]).resolve()
             if not path.is_file():
                 beside = sorted(other.name for other in path.parent.glob("*") if other.is_file())
                 fix = suggestion(path.name, beside) if beside else "Paths are relative to the config."

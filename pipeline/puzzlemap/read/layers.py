@@ -105,11 +105,21 @@ def _offline() -> Iterator[None]:
         os.environ.update(exempt)
 
 
-def _geojson(collection: Any, path: Path, fid: bool) -> GeoDataFrame:
+def _json(path: Path) -> Any:
+    """GDAL would not say where the syntax is wrong."""
+    try:
+        return json.loads(path.read_text(encoding="utf-8-sig"))
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(
+            f"It cannot be read as a layer: the JSON breaks at {place} ({error.msg}). {_FORMATS}"
+        ) from None
+
+
+def _geojson(collection: Any, document: Any, fid: bool) -> GeoDataFrame:
     """Read GeoJSON, which people also type by hand."""
     import fiona
 
-    document = json.loads(path.read_text(encoding="utf-8-sig"))
     typed = document.get("features", [document])
     if mixed := [name for name, kind in collection.schema["properties"].items() if kind == "json"]:
         # fiona cannot read a column that holds both 31 and "Jan".
@@ -135,6 +145,7 @@ def _read_file(path: Path, layer: str | None, inputs: Inputs, fid: bool) -> GeoD
 
     try:
         dataset, layer = _dataset(path, layer, inputs)
+        document = _json(path) if path.suffix.lower() in (".geojson", ".json") else None
         opened = partial(fiona.open, dataset, enabled_drivers=DRIVERS)
         with _offline():
             with opened() as only:
@@ -144,7 +155,9 @@ def _read_file(path: Path, layer: str | None, inputs: Inputs, fid: bool) -> GeoD
                     return drawing if layer in (None, only.name) else drawing[drawing["Layer"] == _chosen(pens, layer)]
                 if only.driver != "GPKG":
                     _chosen([only.name], layer)
-                    return _geojson(only, path, fid) if only.driver == "GeoJSON" else _features(only, fid)
+                    if only.driver == "GeoJSON":
+                        return _geojson(only, document or _json(path), fid)
+                    return _features(only, fid)
             # Listing layers tries every driver, so it waits until the file is known to be a GeoPackage.
             spatial = []
             for name in fiona.listlayers(dataset):
