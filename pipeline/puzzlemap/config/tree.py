@@ -82,7 +82,8 @@ def _syntax_error(path: Path, source: str, error: yaml.YAMLError) -> InputError:
         failure.place = str(path)
         return failure
     number = error.problem_mark.line
-    before, line = ["", *source.split("\n"), ""][number : number + 2]
+    lines = source.split("\n")
+    before, line = "".join(lines[number - 1 : number]), "".join(lines[number : number + 1])
     if "\t" in line:
         fix = "Indent with spaces, not tabs."
     elif "\xa0" in before + line:
