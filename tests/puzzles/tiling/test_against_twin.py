@@ -34,7 +34,7 @@ ROUTES = {
 def places_of(picture):
     rows = picture.split("/")
     places = np.array([(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark not in ". "])
-    return places + np.array([0, rows[0].lstrip(".")[0] == "v"])
+    return places + np.array([0, places[0, 1] + (rows[0].lstrip(".")[0] == "v")])
 
 
 def picture_of(grid, places):

@@ -14,11 +14,10 @@ from math import sqrt
 import numpy as np
 import shapely
 
-from puzzlemap.geometry.arrays import Floats, Geometries, length
+from puzzlemap.geometry.arrays import Floats, Geometries, Ints, length
 from puzzlemap.geometry.board import SLACK, Board
 from puzzlemap.geometry.grids import GridName, cell_polygons
 from puzzlemap.geometry.walk import corners
-from puzzlemap.search.tiling.problem import Ints
 
 Shape = tuple[tuple[int, int], ...]
 """Cells, sorted and moved to the origin, so that equal shapes are equal tuples."""
@@ -30,7 +29,7 @@ _AXES = {
     "triangle": [[0.5, _ROOT / 6], [0, _ROOT / 3]],
 }
 # Clockwise from the highest, then leftmost, corner.
-_CORNERS = {
+_CORNERS: dict[GridName, list[list[float]]] = {
     "square": [[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]],
     "hex": [[0, 1], [_ROOT / 2, 0.5], [_ROOT / 2, -0.5], [0, -1], [-_ROOT / 2, -0.5], [-_ROOT / 2, 0.5]],
     "triangle": [[0, _ROOT / 3], [0.5, -_ROOT / 6], [-0.5, -_ROOT / 6]],
@@ -93,18 +92,14 @@ class Grid:
     def shape(self, cells: Ints | Iterable[tuple[int, int]]) -> Shape:
         pairs = sorted(map(tuple, cells.tolist()) if isinstance(cells, np.ndarray) else cells)
         (left, low), color = pairs[0], (pairs[0][0] - pairs[0][1]) % 3 if self.name == "triangle" else 0
-        return tuple((i - left + color, j - low) for i, j in pairs)
+        return tuple([(i - left + color, j - low) for i, j in pairs])
 
     def variants(self, shape: Shape, *, rotate: bool = True, flip: bool = True) -> dict[Shape, int]:
         """Return the different ways that a shape may lie, each with the first of `motions` that gives it."""
-        moved = np.array(shape) @ self.motions
-        order = np.lexsort((moved[..., 1], moved[..., 0]))
-        moved = np.take_along_axis(moved, order[..., None], axis=1)
-        moved = moved - moved[:, :1] + self.color(moved[:, :1])[..., None] * np.array([1, 0])
         found: dict[Shape, int] = {}
-        for number, cells in enumerate(moved.tolist()):
+        for number, (i, j) in enumerate((np.array(shape) @ self.motions).transpose(0, 2, 1).tolist()):
             if (flip or number < self.turns) and (rotate or number % self.turns == 0):
-                found.setdefault(tuple(map(tuple, cells)), number)
+                found.setdefault(self.shape(zip(i, j, strict=True)), number)
         return found
 
     def drawn(self, places: Ints) -> Shape:

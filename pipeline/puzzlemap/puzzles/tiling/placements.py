@@ -89,7 +89,7 @@ def _on_lattice(number: int, piece: Piece, lattice: Lattice, cells: Ints, varian
     order = np.argsort(points)
     variant, anchor = np.nonzero(grid.color(shapes[:, :1]) == grid.color(cells))
     limits.require_at_most(len(anchor) * len(piece.shape), 5 * COVERED_CELLS, "cells of placements to try", _FIX)
-    reached = points[anchor, None] + (steps @ stride)[variant]
+    reached = points[anchor] + (steps @ stride).T.take(variant, axis=1)
     if points.max() < reached.size:
         table = np.full(points.max() + 3, -1, np.int32)
         table[points + 1] = np.arange(len(points))
@@ -97,10 +97,10 @@ def _on_lattice(number: int, piece: Piece, lattice: Lattice, cells: Ints, varian
     else:
         covers = order.take(np.searchsorted(points[order], reached), mode="clip")
         covers[points[covers] != reached] = -1
-    fits = (covers >= 0).all(axis=1)
+    fits = np.flatnonzero(covers.min(axis=0) >= 0)
     # The grid's own mirror is turned with it.
     angles = 2 * np.pi * turns / grid.turns + 2 * lattice.angle * mirrored
-    return covers[fits], before + variant[fits], angles[variant[fits]]
+    return covers.take(fits, axis=1).T, before + variant[fits], angles[variant[fits]]
 
 
 class _Fitter:

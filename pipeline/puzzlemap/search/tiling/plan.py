@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from puzzlemap import limits
 from puzzlemap.search.tiling.problem import Ints, Problem
-from puzzlemap.search.tiling.walk import Judge, Level, Tables, Words, grow, may_lead, tabulate, walk
+from puzzlemap.search.tiling.tables import add_up, rule_out_pockets, tabulate, windows
+from puzzlemap.search.tiling.walk import WINDOW, Judge, Level, Tables, Words, grow, may_lead, walk
 from puzzlemap.search.work import Stop
 
 TABLE_BYTES = 1_500_000_000
@@ -164,12 +165,12 @@ def make_plan(problem: Problem, order: Ints, pivot: Pivot | None = None, place: 
 
     # The pivot's places are candidates of no cell: they stand before the first cell's.
     first = pivot.places if pivot and place is None else np.zeros(0, np.int64)
-    others = np.flatnonzero(usable & is_open[problem.covers].all(axis=1))
-    lowest = np.where(position >= 0, position, count)[problem.covers[others]].min(axis=1, initial=count)
+    others = np.flatnonzero(usable & is_open.take(problem.covers.T).all(axis=0))
+    lowest = np.where(position >= 0, position, count).take(problem.covers.T).min(axis=0)[others]
     by_cell = np.argsort(lowest, kind="stable")
     placement, lowest = np.concatenate((first, others[by_cell])), lowest[by_cell]
     starts = (len(first) + np.searchsorted(lowest, np.arange(count + 1))).astype(np.uint32)
-    piece, bits = problem.piece[placement], position[problem.covers[placement]]
+    piece, bits = problem.piece[placement], position[problem.covers.take(placement, axis=0)]
 
     # A piece needs no counter if it can neither run out nor be missed. Optional pieces share the cells to spare.
     smallest = problem.size_range[0]
@@ -186,22 +187,18 @@ def make_plan(problem: Problem, order: Ints, pivot: Pivot | None = None, place: 
 
     clashes = np.full((len(placement) + 1, bits.shape[1] + 2), -1, np.int32)
     clashes[:-1, :-2], clashes[:-1, -2], clashes[:, -1] = bits, tops[piece], tops[-1]
-    reads = _bytes_read(clashes[len(first) :], np.append(lowest, count), words)
-    shape = (*reads.shape, 256, -(-int(np.diff(starts).max(initial=1)) // 64) or 1)
+    reads = windows(clashes, starts, 64 * words)
+    shape = (len(reads), WINDOW * reads.shape[1], 256, -(-int(np.diff(starts).max(initial=1)) // 64) or 1)
     size = 8 * (int(np.prod(shape)) + len(clashes) * words)
     limits.require_at_most(size, TABLE_BYTES, "bytes of search tables", "Use a smaller board, or fewer pieces.")
     fits = np.zeros(shape, np.uint64)
     tabulate(clashes, starts, reads, fits)
+    if problem.connected:
+        rule_out_pockets(bits, position[problem.neighbours[order]], starts, reads, fits, int(smallest.min()))
 
     adds = np.zeros((len(clashes), words), np.uint64)
-    optional = np.where(least[piece] == 0, problem.sizes[placement], 0)
-    for bit, amount in (
-        *((column, 1) for column in bits.T),
-        (lows[piece], 1),
-        (np.full_like(piece, lows[-1]), optional),
-    ):
-        added = (amount * (bit >= 0)).astype(np.uint64) << (bit & 63).astype(np.uint64)
-        adds[np.arange(len(bit)), bit >> 6] += added
+    add_up(adds, np.column_stack((bits, lows[piece])), np.ones(len(piece), np.int64))
+    add_up(adds, np.full((len(piece), 1), lows[-1]), np.where(least[piece] == 0, problem.sizes[placement], 0))
 
     action = problem.action
     pivots = np.argmax(action.pieces == pivot.piece, axis=1) if pivot else np.full(len(action), -1)
@@ -214,15 +211,3 @@ def make_plan(problem: Problem, order: Ints, pivot: Pivot | None = None, place: 
     depth = min(int(most.sum()), count // int(smallest.min()))
     counters = np.column_stack((lows, tops))[:-1]
     return Plan(Tables(adds, starts, reads, fits), judge, state, roots.astype(np.uint32)[:, None], depth, counters)
-
-
-def _bytes_read(clashes: Ints, cells: Ints, words: int) -> NDArray[np.uint32]:
-    """Return for each cell the bytes that hold a clash of its candidates, padded to an even number with byte 0."""
-    matters = np.zeros((cells[-1] + 1, 8 * words + 1), np.bool_)
-    matters[cells[:, None], clashes >> 3] = True
-    matters = matters[:, :-1]
-    cell, byte = np.nonzero(matters)
-    counts = matters.sum(axis=1)
-    reads = np.zeros((len(matters), max(2, counts.max() + counts.max() % 2)), np.uint32)
-    reads[cell, np.arange(len(cell)) - (np.cumsum(counts) - counts)[cell]] = byte
-    return reads

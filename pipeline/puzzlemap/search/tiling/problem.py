@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.signedinteger[Any]]
+Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 
@@ -74,7 +74,7 @@ class Problem:
 
     @cached_property
     def sizes(self) -> Ints:
-        sizes: Ints = (self.covers >= 0).sum(axis=1)
+        sizes: Ints = np.count_nonzero(np.ascontiguousarray(self.covers.T) >= 0, axis=0)
         return sizes
 
     @cached_property

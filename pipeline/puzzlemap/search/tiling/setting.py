@@ -7,17 +7,25 @@ import numpy as np
 
 from puzzlemap.search.tiling.problem import Action, Bools, Ints, Problem
 
+EDGE_SHARE = 0.25
+
 
 def _by_promise(orders: Ints, neighbours: Ints, is_open: Bools) -> Ints:
-    """Sort orders by the number of states that their fronts could have: 2 to the power of each front's width."""
+    """Sort orders by the number of states that their fronts could have: 2 to the power of each front's width.
+
+    A front's width is the empty cells that touch it, and a share of the edges along it, since a jagged one is wider.
+    """
     count, cells = orders.shape
     position = np.full((count, cells + 1), cells)
     position[np.arange(count)[:, None], orders] = np.arange(cells)
     position[:, np.flatnonzero(~is_open)] = cells
     own = position[:, :-1]
-    touched = np.where(is_open, np.minimum(position[:, neighbours.T].min(axis=1), own), cells)
+    beside = position[:, neighbours.T]
+    touched = np.where(is_open, np.minimum(beside.min(axis=1), own), cells)
+    edges = (np.sign(beside - own[:, None]) * (beside < cells)).sum(axis=1) * is_open
     rows = (cells + 1) * np.arange(count)[:, None]
-    entering, leaving = (np.bincount((rows + when).ravel(), minlength=position.size) for when in (touched, own))
+    entering = np.bincount((rows + touched).ravel(), minlength=position.size)
+    leaving = np.bincount((rows + own).ravel(), (1 - EDGE_SHARE * edges).ravel(), position.size)
     widths = (entering - leaving).reshape(count, -1).cumsum(axis=1)
     return orders[np.argsort(np.exp2(np.minimum(widths - widths.max(axis=1).min(), 900.0)).sum(axis=1), kind="stable")]
 

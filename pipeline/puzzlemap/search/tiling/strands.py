@@ -65,6 +65,8 @@ def stranding(problem: Problem) -> Bools:
     tried = np.flatnonzero(problem.usable & (leaders == np.arange(problem.bare)))
     strands = np.zeros(problem.bare, np.bool_)
     if problem.connected:
-        fillable = fillable_sizes(problem, LARGE_REGION)
+        # Of two regions it is enough to weigh the smaller.
+        rest = int(problem.open.sum() - problem.size_range[0].min())
+        fillable = fillable_sizes(problem, min(max(rest, 0) // 2 + 1, LARGE_REGION))
         strands[tried] = _strand(problem.covers[tried], problem.neighbours, problem.open, fillable)
-    return strands.take(leaders)
+    return np.asarray(strands[leaders])

@@ -3,12 +3,12 @@
 A state is a few words of bits: one for each cell in the order of filling, one that stays empty, and then a counter
 for each piece, whose top bit rises when the piece is used up. Placing a piece is one addition.
 
-The candidates of a cell are the placements whose first cell it is. For each byte of the state that could rule out
-any of them, a table holds the candidates that each value of the byte leaves. A few look-ups and ANDs so give all
-that fit, as the bits of `options`, with no candidate tried in vain.
+The candidates of a cell are the placements whose first cell it is. The bits that could rule out any of them lie in
+a few windows of the state, and for each byte of a window a table holds the candidates that each value leaves. A few
+look-ups and ANDs so give all that fit, as the bits of `options`, with no candidate tried in vain.
 
 A plain recursion would then spend most of its time on mispredicted branches. So each level of the tree holds a batch
-of states, and `_grow` makes the next batch in two straight loops that the processor can overlap.
+of states, and `grow` makes the next batch in straight loops that the processor can overlap.
 """
 
 from collections.abc import Callable
@@ -25,6 +25,8 @@ from puzzlemap.search.work import Stop
 
 Words = NDArray[np.uint64]
 ONE = np.uint64(1)
+WINDOW = 3
+"""The bytes of a state that are read at once."""
 SOLUTIONS, ORBITS, LISTED, STEPS, ENDED = range(5)
 """The entries of the counts that `walk` returns."""
 
@@ -37,9 +39,9 @@ class Tables(NamedTuple):
     starts: NDArray[np.uint32]
     """The first candidate of each cell."""
     reads: NDArray[np.uint32]
-    """(cells, slots): the bytes of the state that matter there."""
+    """(cells, windows): the first bit of each stretch of the state that matters there."""
     fits: Words
-    """(cells, slots, 256, chunks): the candidates left by each value of each such byte, 64 to a chunk."""
+    """(cells, bytes, 256, chunks): the candidates left by each value of each byte of those, 64 to a chunk."""
 
 
 class Level(NamedTuple):
@@ -97,6 +99,19 @@ def _flatten(_typing: Any, array: Any) -> Any:
     return flat(array), emit
 
 
+def _read_bits(_typing: Any, words: Any, first: Any) -> Any:
+    """Return the 57 bits or more from bit `first` of an array on. It reads up to 7 bytes past that bit's own."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        data, bit = context.make_array(words)(context, builder, arguments[0]).data, arguments[1]
+        address = builder.add(builder.ptrtoint(data, bit.type), builder.lshr(bit, bit.type(3)))
+        word = builder.load(builder.inttoptr(address, data.type), align=1, typ=bit.type)
+        return builder.lshr(word, builder.and_(bit, bit.type(7)))
+
+    return types.uint64(words, types.uint64), emit
+
+
+_bits_from: Callable[[Any, Any], Any] = intrinsic(_read_bits)
 _flat: Callable[[Any], Any] = intrinsic(_flatten)
 _ones: Callable[[Any], Any] = intrinsic(_count_ones)
 _low_zeros: Callable[[Any], Any] = intrinsic(_count_low_zeros)
@@ -104,40 +119,12 @@ _u: Callable[[Any], Any] = np.uint64  # an unsigned index spares Numba its test 
 _signed = cast(Callable[[Any], int], np.int64)
 
 
-@kernel
-def tabulate(clashes: Ints, starts: NDArray[np.uint32], reads: NDArray[np.uint32], fits: Words) -> None:
-    """Fill `fits`, given the bits of the state that rule out each candidate (padded with -1)."""
-    cells, slots, _, chunks = fits.shape
-    ruled_out = np.zeros((slots, 8, chunks), np.uint64)
-    for cell in range(cells):
-        ruled_out.fill(0)
-        end = starts[cell + 1] if cell + 1 < cells else len(clashes)
-        for option in range(end - starts[cell]):
-            mask = ONE << _u(option & 63)
-            for slot in range(slots):
-                fits[cell, slot, 0, option >> 6] |= mask
-            for bit in clashes[starts[cell] + option]:
-                if bit >= 0:
-                    slot = 0
-                    while reads[cell, slot] != bit >> 3:
-                        slot += 1
-                    ruled_out[slot, bit & 7, option >> 6] |= mask
-        for slot in range(slots):
-            table = fits[cell, slot]
-            for chunk in range(chunks):
-                for bit in range(8):
-                    left = ~ruled_out[slot, bit, chunk]
-                    for value in range(1 << bit):
-                        table[_u(value + (1 << bit)), chunk] = table[_u(value), chunk] & left
-
-
 @inlined
 def _place(tables: Tables, level: Level, pairs: int, out: int, words: int, chunks: int) -> int:
     """Make the states for the pairs of parent and choice that stand at `out`, and keep those with an option."""
     states, options, starts, parents, choices = _flat(level.states), _flat(level.options), *level[2:]
     adds, reads, fits, firsts = _flat(tables.adds), _flat(tables.reads), _flat(tables.fits), tables.starts
-    octets = states.view(np.uint8)
-    width, depth, slots = _u(words), _u(chunks), _u(tables.reads.shape[1])
+    width, depth, windows = _u(words), _u(chunks), _u(tables.reads.shape[1])
     child = _u(out)
     for block in range(out, out + pairs, 64):
         # The survivors move only after the whole block is made, so that no pair waits for the one before it.
@@ -154,16 +141,19 @@ def _place(tables: Tables, level: Level, pairs: int, out: int, words: int, chunk
             starts[pair] = cell
         for offset in range(min(64, out + pairs - block)):
             pair = _u(block + offset)
-            cell, some = _u(starts[pair]), _u(0)
-            for chunk in range(depth):
-                left, slot = ~_u(0), cell * slots
-                while slot < (cell + ONE) * slots:
-                    for ahead in range(2):
-                        value = octets[pair * width * _u(8) + reads[slot + _u(ahead)]]
-                        left &= fits[((slot + _u(ahead)) * _u(256) + value) * depth + _u(chunk)]
-                    slot += _u(2)
-                options[pair * depth + _u(chunk)] = left
-                some |= left
+            row, some = starts[pair] * windows, _u(0)
+            for chunk in range(0, chunks, 2):
+                # Two chunks at a time; the second is the first again where there is only one.
+                other = min(chunk + 1, chunks - 1)
+                left, right, window = ~_u(0), ~_u(0), row
+                while window < row + windows:
+                    bits = _bits_from(states, pair * width * _u(64) + reads[window])
+                    for byte in range(WINDOW):
+                        entry = ((window * _u(WINDOW) + _u(byte)) * _u(256) + (bits >> _u(8 * byte) & _u(255))) * depth
+                        left, right = left & fits[entry + _u(chunk)], right & fits[entry + _u(other)]
+                    window += ONE
+                options[pair * depth + _u(chunk)], options[pair * depth + _u(other)] = left, right
+                some |= left | right
             alive |= _u(some != 0) << _u(offset)
         while alive:
             pair = _u(block) + _low_zeros(alive)
@@ -178,13 +168,28 @@ def _place(tables: Tables, level: Level, pairs: int, out: int, words: int, chunk
 
 
 @borrowing
+def _place_any(tables: Tables, level: Level, pairs: int, out: int) -> int:
+    """Spell out the usual sizes, so that the compiler unrolls their loops."""
+    words, chunks = level.states.shape[1], level.options.shape[1]
+    if words == 1 and chunks == 2:
+        return _place(tables, level, pairs, out, 1, 2)
+    if words == 2 and chunks == 1:
+        return _place(tables, level, pairs, out, 2, 1)
+    if words == 3 and chunks == 1:
+        return _place(tables, level, pairs, out, 3, 1)
+    if words == 1 and chunks == 1:
+        return _place(tables, level, pairs, out, 1, 1)
+    return _place(tables, level, pairs, out, words, chunks)
+
+
+@borrowing
 def grow(tables: Tables, level: Level, first: int, end: int, out: int, batch: int) -> tuple[int, int, int]:
     """Try about `batch` options of the states from `first` up to `end`, and write the children from `out` on.
 
     Return the first state not tried, the end of the children, and the number of options tried.
     """
     options, starts, parents, choices = level.options, level.starts, level.parents, level.choices
-    words, chunks = level.states.shape[1], options.shape[1]
+    chunks = options.shape[1]
     pair, parent = _u(out), _u(first)
     while parent < _u(end) and pair < _u(out + batch):
         for chunk in range(chunks):
@@ -201,11 +206,7 @@ def grow(tables: Tables, level: Level, first: int, end: int, out: int, batch: in
             pair = after
         parent += ONE
     pairs = _signed(pair) - out
-    if words == 1 and chunks == 2:
-        return _signed(parent), _place(tables, level, pairs, out, 1, 2), pairs
-    if words == 2 and chunks == 1:
-        return _signed(parent), _place(tables, level, pairs, out, 2, 1), pairs
-    return _signed(parent), _place(tables, level, pairs, out, words, chunks), pairs
+    return _signed(parent), _place_any(tables, level, pairs, out), pairs
 
 
 @borrowing
