@@ -93,7 +93,9 @@ def test_a_template_is_true_to_size(run, poppler, config, cells, unit_area, piec
     assert [f"{size}mm" for size in svg.get("viewBox").split()[2:]] == [svg.get("width"), svg.get("height")]
     parts = sorted(shapely.polygonize(lines(svg, "cut")).geoms, key=shapely.area)
     cell_area, (count, size) = unit_area * result.template.edge_mm**2, pieces
-    assert shapely.area(parts[: count + 1]) == pytest.approx([size * cell_area] * count + [cells * cell_area], rel=1e-3)
+    assert shapely.area(parts[:count]) == pytest.approx([size * cell_area] * count, rel=1e-3)
+    if result.summary["kind"] != "matching":  # a tray has a rim round its cells
+        assert parts[count].area == pytest.approx(cells * cell_area, rel=1e-3)
 
     printed, per_mm, ruler_mm = [], 8, 30
     for page in range(1, len(poppler.texts(file("-template.pdf"))) + 1):
