@@ -10,6 +10,9 @@ from puzzlemap.puzzles.tiling.lattice import grid_named
 from puzzlemap.puzzles.tiling.polyforms import SETS, free_shapes, polyforms
 from tests.puzzles.tiling.samples import METEOR, ROOT, rectangle, solve
 
+AZTEC = [*range(1, 13), *range(12, 0, -1)]
+"""Half the length of each row of the Aztec diamond of order 12, which has 2^(12 × 13 / 2) domino tilings."""
+
 
 def example(file, name, **changes):
     keys = yaml.load((ROOT / f"docs/examples/tiling-{file}.yaml").read_text(), yaml.BaseLoader)["puzzles"][name]
@@ -61,6 +64,19 @@ def test_unlimited_copies_are_counted_and_some_drawn(size, pieces, solutions):
         None,
     )
     assert result.summary["drawn"] == len(result.layers["frames"]) == 21
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "solutions"),
+    [
+        ({"grid": "square", "picture": [("xx" * k).center(24, ".") for k in AZTEC]}, "dominoes", 2**78),
+        ({"grid": "triangle", "shape": "hexagon", "size": 5}, "diamonds", 267227532),  # MacMahon's formula
+        (rectangle(12, 12), {"T": ["xxx", ".x"]}, 78696),
+        (rectangle(5, 5), "pentominoes", 4006),
+    ],
+)
+def test_unlimited_copies_on_other_boards(board, pieces, solutions):
+    assert solve(board=board, pieces=pieces, copies="any", draw=0).summary["solutions"] == solutions
 
 
 def test_a_long_strip_has_a_fibonacci_number_of_domino_tilings():

@@ -1,5 +1,7 @@
 """Boards and pieces as users draw them, what they get wrong, and the reasons for no solution."""
 
+from itertools import pairwise
+
 import geopandas
 import numpy as np
 import pytest
@@ -50,6 +52,31 @@ def test_a_board_of_unlike_cells():
     assert (summary["solutions"], summary["orbits"]) == (3, 2)
 
 
+def test_a_tangram_square_has_one_solution_but_for_symmetry_and_swapped_twins():
+    board = [
+        shapely.Polygon([(x + 0.5, y + 0.5), *side])
+        for x, y in np.ndindex(4, 4)
+        for side in pairwise(box(x, y, x + 1, y + 1).exterior.coords)
+    ]
+    corners = {
+        "large": [(0, 0), (4, 0), (2, 2)],
+        "medium": [(0, 0), (2, 0), (0, 2)],
+        "small": [(0, 0), (2, 0), (1, 1)],
+        "square": [(1, 0), (2, 1), (1, 2), (0, 1)],
+        "slanted": [(0, 0), (2, 0), (3, 1), (1, 1)],
+    }
+    pieces = sheet.layer([shapely.Polygon(ring) for ring in corners.values()], piece=list(corners))
+    summary = solve(board=sheet.layer(board), pieces=pieces, copies={"large": 2, "small": 2}).summary
+    assert (summary["solutions"], summary["orbits"]) == (8, 1)
+
+
+def test_one_list_of_cells_leaves_each_bare_in_turn():
+    blocked = {"one_of_each": list(range(25)), "except": [0]}
+    summary = solve(board=rectangle(5, 5), pieces={"I": "xxx"}, copies=8, blocked=blocked).summary
+    # Golomb: straight trominoes can leave only the centre.
+    assert (summary["combinations"], summary["by_blocked"]) == (24, {"12": 2})
+
+
 @pytest.mark.parametrize("shift", [5, 5.5])
 def test_a_board_in_parts_multiplies_their_counts(shift):
     cells = cell_polygons("square", shape_places("square", "rectangle", [4, 2]))
@@ -80,6 +107,10 @@ def test_given_as_a_picture_of_hexagons():
         ({"board": rectangle(7, 1), "pieces": "dominoes", "copies": 3, "blocked": [3]}, "region of 3 cells"),
         ({"board": rectangle(8, 8), "pieces": "dominoes", "copies": "any", "blocked": [0, 63]}, "30 dark and 32 light"),
         ({"board": rectangle(40, 40), "pieces": "dominoes", "copies": "any", "blocked": [0, 1599]}, "Parity"),
+        (
+            {"board": rectangle(4, 4), "pieces": "dominoes", "copies": 7, "blocked": {"one_of_each": [[0, 2], [15]]}},
+            "With 0 15 bare, for one: Parity",
+        ),
         ({"board": rectangle(15, 14), "pieces": "hexominoes"}, "like a chessboard"),
         ({"board": rectangle(10, 10), "pieces": {"L": ["xxx", "x"]}, "copies": 25}, "row by row"),
         ({"board": rectangle(10, 10), "pieces": {"I": "xxxx"}, "copies": 25}, "2×2"),
@@ -106,6 +137,8 @@ def test_no_solution_comes_with_its_reason(keys, words):
         ({"pieces": {".": "xx"}}, "cannot name a piece"),
         ({"pieces": sheet.layer([box(0, 0, 2, 1), box(0, 0, 3, 1.5)], piece=["A", "B"])}, "piece B is not made of"),
         ({"pieces": sheet.layer([box(0, 0, 2e6, 1e6)], piece=["far"])}, "piece far is not made of"),
+        ({"pieces": sheet.layer([box(0, 0, 4, 2)], piece=["A"])}, "piece A .* 2 times too large"),
+        ({"pieces": ["xxx", "xx"]}, "Give each picture a name"),
         ({"pieces": sheet.layer([shapely.Point(0, 0)])}, "is a Point"),
         ({"copies": "many"}, '"many" is not a number of copies'),
         ({"copies": [3, 2]}, r"Write \[2, 3\]"),

@@ -79,8 +79,9 @@ def test_a_template_has_the_copies_that_a_solution_needs():
 
 
 def test_long_names_are_parted_by_spaces():
-    result = solve(board=rectangle(4, 1), pieces={"two": "xx", "1": "x"}, blocked=[3])
-    assert result.files["solutions.txt"] == "1 two two .\ntwo two 1 .\n"
+    result = solve(board=rectangle(4, 1), pieces={"a b": "xx", "1": "x"}, blocked=[3])
+    assert result.files["solutions.txt"] == "1 a_b a_b .\na_b a_b 1 .\n"
+    assert set(result.layers["solutions"]["piece"]) == {"a b", "1"}
 
 
 def test_the_check_catches_a_wrong_search():

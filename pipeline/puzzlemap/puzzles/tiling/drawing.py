@@ -68,7 +68,8 @@ class Drawing:
 
     @cached_property
     def bare_style(self) -> Style:
-        return Style(fill="#ffffff", width=0.35, label="cell", label_pt=11) if self.named else Style(fill="#4a4f58")
+        """Of bare cells among pieces, none of which is white."""
+        return Style(fill="#ffffff", width=0.35, label="cell" if self.named else None)
 
     @cached_property
     def gap(self) -> float:

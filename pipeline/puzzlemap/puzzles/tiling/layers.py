@@ -52,7 +52,7 @@ def _view(puzzle: Tiling, pieces: Floats, dx: Floats, dy: Floats) -> tuple[float
     west, _, east, north = puzzle.board.bounds
     if len(dx) and dy[0]:  # a vast sheet does not start beside the board
         return None
-    right = max(east + dx[:12].max(initial=0), min(pieces[2], west + 8 * (east - west)))
+    right = max(east + dx[:12].max(initial=0), min(pieces[2], west + 12 * (east - west)))
     top = north + dy[dy <= (right - west) / 2].max(initial=0)
     return west, float(pieces[1]), float(right), float(top)
 
@@ -94,7 +94,7 @@ def lay_out(puzzle: Tiling, cases: Sequence[Case], answers: Answers, summary: di
         dx=dx[row],
         dy=dy[row],
     )
-    styles = dict.fromkeys(layers, drawing.style) | {"variants": replace(drawing.style, label=None)}
+    styles = dict.fromkeys(layers, drawing.style) | {"variants": replace(drawing.style, label=None, visible=False)}
     styles["solutions"] = drawing.solution_style
     if "blocked" in layers:
         styles["blocked"] = drawing.bare_style

@@ -21,6 +21,8 @@ from puzzlemap.result import Block, Cutting, Grid, Map, Overlay, Page, Part, Que
 KEY_FRAMES = 12
 """The most solutions in an answer key. One is as good as another, so a few will do."""
 PRINTED_VARIANTS = 300
+PAGEFUL = 20
+"""Combinations that start with the same cell, as a month's dates do, have a page of their own if they are so many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ class Pages:
         if "blocked" in self.layers:
             overlays.append(Overlay(self.layers["blocked"], drawing.bare_style))
         west, south, east, north = puzzle.board.bounds
-        cell_mm = 4 if drawing.named else 3.2
+        cell_mm = 3.4 if drawing.named else 3.2
         return Grid(
             rows=[Row(frames)],
             overlays=overlays,
@@ -87,6 +89,17 @@ class Pages:
         if not self.summary["complete"]:
             return plural(shown, "solution")
         return "The solution" if shown == 1 else f"The {shown:,} solutions"
+
+    def _solution_pages(self) -> list[Page]:
+        puzzle, shown, heading = self.drawing.puzzle, self._shown, self._heading()
+        firsts = np.array([cells[0] for cells in puzzle.choices] or [0])[self.answers.case[shown]]
+        cells = list(dict.fromkeys(firsts.tolist()))
+        if not 1 < len(cells) <= min(len(shown) / PAGEFUL, puzzle.spec.page.max_pages - 3):
+            return [Page([self._solutions(shown, heading=heading)], apart=bool(puzzle.spec.design))]
+        return [
+            Page([self._solutions(shown[firsts == cell], heading=f"{puzzle.board.names[cell]}: {heading.lower()}")])
+            for cell in cells
+        ]
 
     def _counts(self) -> Table:
         """Return the counts of `one_of_each`; for two lists, as a table with one of them along the top."""
@@ -134,7 +147,7 @@ class Pages:
         if puzzle.choices:
             pages.append(Page([self._counts()]))
         if len(self.answers):
-            pages.append(Page([self._solutions(self._shown, heading=self._heading())], apart=bool(puzzle.spec.design)))
+            pages += self._solution_pages()
         if len(puzzle.pieces) < len(puzzle.placements.variants) <= PRINTED_VARIANTS and not puzzle.spec.design:
             pages.append(Page([self._variants()]))
         return pages

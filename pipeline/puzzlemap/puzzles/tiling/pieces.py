@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import isqrt
 from pathlib import PurePath
 
 import numpy as np
@@ -72,7 +73,9 @@ def _from_sets(names: list[str], lattice: Lattice | None) -> list[Piece]:
     pieces = []
     for text in names:
         if not (named := set_named(text)):
-            raise InputError(f'"{text[:60]}" is neither a set of pieces nor a layer\'s file. {suggestion(text, SETS)}')
+            drawn = set(text) <= set("xX#^v. \n")
+            fix = 'Give each picture a name, as in "L: [xxx, x..]".' if drawn else suggestion(text, SETS)
+            raise InputError(f'"{text[:60]}" is neither a set of pieces nor a layer\'s file. {fix}')
         name, one_sided = named
         grid, size = SETS[name]
         if grid != (own := _require_grid(lattice, f"{name} need").grid.name):
@@ -146,6 +149,23 @@ def _from_layer(source: PiecesFile, board: Board, lattice: Lattice | None, input
     return pieces
 
 
+def _names_sets(spec: TilingSpec) -> bool:
+    sources = spec.pieces.sources
+    return bool(sources) and all(isinstance(source, str) and not PurePath(source).suffix for source in sources)
+
+
+def require_scale(spec: TilingSpec, pieces: list[Piece], room: int) -> None:
+    """Refuse a layer that is drawn a whole number of times too large, and so may still lie on the grid."""
+    area = sum(piece.least * len(piece.shape) for piece in pieces)
+    scale = isqrt(area // max(room, 1))
+    in_layer = not spec.pieces.pictures and not _names_sets(spec)
+    if in_layer and scale > 1 and area == room * scale**2 and all(len(one.shape) % scale**2 == 0 for one in pieces):
+        raise InputError(
+            f"piece {pieces[0].name} has the area of {len(pieces[0].shape):,} cells, and all the pieces {scale**2} "
+            f"times that of the board: they are drawn {scale} times too large. Draw them at the board's scale."
+        )
+
+
 def _read(spec: TilingSpec, board: Board, lattice: Lattice | None, inputs: Inputs) -> list[Piece]:
     sources = spec.pieces.sources
     if spec.pieces.in_file:
@@ -155,7 +175,7 @@ def _read(spec: TilingSpec, board: Board, lattice: Lattice | None, inputs: Input
         return _from_pictures(spec, lattice, inputs)
     if not sources:
         raise InputError('there are no pieces. Name a set such as "pentominoes" or a layer, or draw each piece.')
-    if all(isinstance(source, str) and not PurePath(source).suffix for source in sources):
+    if _names_sets(spec):
         return _from_sets(sources, lattice)
     if len(sources) > 1:
         raise InputError('a list names sets, such as [tetrominoes, pentominoes]. For pictures, write "name: picture".')

@@ -14,7 +14,7 @@ from puzzlemap.geometry.symmetry import Symmetries, rigid_symmetries
 from puzzlemap.puzzles.tiling.given import combinations, given_placements
 from puzzlemap.puzzles.tiling.lattice import Lattice
 from puzzlemap.puzzles.tiling.orders import neighbour_table, sweeps
-from puzzlemap.puzzles.tiling.pieces import Piece, load_pieces
+from puzzlemap.puzzles.tiling.pieces import Piece, load_pieces, require_scale
 from puzzlemap.puzzles.tiling.placements import Placements, board_action, place
 from puzzlemap.puzzles.tiling.spec import TilingSpec
 from puzzlemap.read.inputs import Inputs
@@ -59,6 +59,8 @@ class Tiling:
             blocked = tuple(sorted(set(map(board.index, spec.blocked.cells)))) if spec.blocked else ()
             varies = spec.blocked and (spec.blocked.one_of_each or spec.blocked.omit)
             choices = combinations(spec.blocked, board, blocked) if spec.blocked and varies else []
+        with under("pieces"):
+            require_scale(spec, pieces, len(board) - len(blocked) - max(map(len, choices), default=0))
         with under("given"):
             given = given_placements(spec.given, board, lattice, pieces, placements, blocked) if spec.given else ()
         with under("board"):
@@ -71,16 +73,25 @@ class Tiling:
 
     @cached_property
     def labels(self) -> np.ndarray:
-        """What a solution's line shows for each placement, and last for a bare cell."""
-        return np.array([*self.names, BARE], object).take(np.append(self.placements.piece, -1))
+        """The name of each placement's piece, and last the mark of a bare cell."""
+        return np.array([*self.names, BARE], object).take(self._owners)
 
     @cached_property
     def separator(self) -> str:
         return " " if max(map(len, self.names)) > 1 else ""
 
+    @cached_property
+    def _words(self) -> np.ndarray:
+        """What a line shows for each piece, and last for a bare cell. A space would part a name in two."""
+        return np.array([name.replace(" ", "_") for name in (*self.names, BARE)], object)
+
+    @cached_property
+    def _owners(self) -> Ints:
+        return np.append(self.placements.piece, -1)
+
     def line(self, solution: Ints) -> str:
         """Return the piece on each cell, in cell order."""
-        return self.separator.join(self.labels[solution].tolist())
+        return self.separator.join(self._words[self._owners[solution]].tolist())
 
     def choice_name(self, cells: Sequence[int]) -> str:
         return " ".join(self.board.names[cell] for cell in cells)
@@ -93,14 +104,13 @@ class Tiling:
     @cached_property
     def setting(self) -> Setting:
         placements, cells = self.placements, len(self.board)
-        words = [f"{name} " for name in (*self.names, BARE)]
         return Setting(
             covers=placements.covers,
             piece=placements.piece,
             least=np.array([piece.least for piece in self.pieces]),
             most=np.array([max(cells, piece.least) if piece.most is None else piece.most for piece in self.pieces]),
             action=board_action(placements, self.pieces, self.symmetries.group.elements.astype(np.int32)),
-            ranks=np.argsort(np.argsort(words))[np.append(placements.piece, -1)].astype(np.int32),
+            ranks=np.argsort(np.argsort(self._words))[self._owners].astype(np.int32),
             neighbours=neighbour_table(self.board),
             connected=all(piece.connected for piece in self.pieces),
             orders=sweeps(self.board, self.lattice),

@@ -23,6 +23,10 @@ def _piece_areas(puzzle: Tiling) -> tuple[np.ndarray, np.ndarray]:
     return shapely.area([piece.outline for piece in puzzle.pieces]) / cells.mean(), cells / cells.mean()
 
 
+def _amount(cells: float) -> str:
+    return f"{cells:,.2f}".rstrip("0").removesuffix(".")
+
+
 def area_reason(puzzle: Tiling, problem: Problem) -> str | None:
     pieces, cells = _piece_areas(puzzle)
     room, least, most = cells[problem.open].sum(), problem.least @ pieces, problem.most @ pieces
@@ -31,10 +35,13 @@ def area_reason(puzzle: Tiling, problem: Problem) -> str | None:
     if least > room + slack or most < room - slack:
         total = least if least > room else most
         bound = "" if least == most else "at least " if least > room else "at most "
-        fix = "Take away a piece, or add cells." if least > room else 'Add a piece, or list bare cells in "blocked".'
+        fix = 'Add a piece, raise "copies", or list bare cells in "blocked".'
+        if least > room:
+            fix = 'Take away a piece, add cells, or let the search choose with "copies: [0, 1]".'
+        area = f"{bound}{_amount(total)} {'cell' if total == 1 else 'cells'}"
         return (
-            f"The {'other ' if puzzle.given else ''}pieces have the area of {bound}{total:,.6g} cells, but the board "
-            f"has {room:,.6g} to cover: {abs(total - room):,.6g} too {'many' if least > room else 'few'}. {fix}"
+            f"The {'other ' if puzzle.given else ''}pieces have the area of {area}, but the board has {_amount(room)} "
+            f"to cover: {_amount(abs(total - room))} too {'many' if least > room else 'few'}. {fix}"
         )
     return None
 

@@ -41,6 +41,9 @@ def _every_combination(puzzle: Tiling, work: Work, draw: int) -> tuple[list[Case
             break
         cases.append(Case(cells, setting.symmetries(cells, puzzle.given), tally))
     tallies.close()
+    if not reason and not any(case.tally.solutions for case in cases):
+        example = plain_reason(puzzle, setting.problem(possible[0], puzzle.given))
+        reason = example and f"With {puzzle.choice_name(possible[0][len(puzzle.blocked) :])} bare, for one: {example}"
     return cases, reason
 
 
@@ -94,7 +97,7 @@ def _summary(puzzle: Tiling, cases: list[Case], answers: Answers, reason: str | 
             summary["given"].setdefault(puzzle.labels[placement], []).append(cells)
     if not solutions:
         stopped = 'The time ran out before a solution was found. Raise "time_limit".'
-        summary["reason"] = reason or (searched_reason(puzzle) if complete else stopped)
+        summary["reason"] = (reason or searched_reason(puzzle)) if complete else stopped
     return summary
 
 

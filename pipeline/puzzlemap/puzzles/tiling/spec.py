@@ -107,11 +107,14 @@ class PiecesSpec(_Forms):
 
 def _cell_lists(value: object) -> object:
     nested = isinstance(value, list | tuple) and any(isinstance(item, list | tuple) for item in value)
-    return value if nested else [value]
+    return value if nested or value == [] else [value]
+
+
+_ONE_OR_MORE_LISTS = BeforeValidator(_cell_lists, json_schema_input_type=Any)
 
 
 class GivenSpec(_Forms):
-    by_piece: dict[str, Annotated[list[_Names], BeforeValidator(_cell_lists, json_schema_input_type=Any)]] = Field({})
+    by_piece: dict[str, Annotated[list[_Names], _ONE_OR_MORE_LISTS]] = Field({})
     """The cells under each piece; or a list of them for each copy."""
     picture: PictureText | None = None
 
@@ -125,9 +128,9 @@ class BlockedSpec(_ShortForms):
 
     cells: _Names = Field([])
     """Cells that are always bare."""
-    one_of_each: list[Annotated[_Names, Field(min_length=1)]] = Field([])
+    one_of_each: Annotated[list[Annotated[_Names, Field(min_length=1)]], _ONE_OR_MORE_LISTS] = Field([])
     """Lists of cells. Every way to leave one of each list bare is solved."""
-    omit: list[_Names] = Field([], alias="except")
+    omit: Annotated[list[_Names], _ONE_OR_MORE_LISTS] = Field([], alias="except")
     """Combinations to leave out, such as [Feb, 30]."""
 
     @classmethod

@@ -23,6 +23,8 @@ def headline(puzzle: Tiling, summary: dict[str, Any]) -> str:
         fewest, most = min(counts, key=counts.get), max(counts, key=counts.get)
         least = f"none for {missing:,} of them" if missing else f"{counts[fewest]:,} for {fewest}"
         combinations = plural(len(puzzle.choices), "combination")
+        if not missing and counts[fewest] == counts[most]:
+            return f"{found} over {combinations} of bare cells: {counts[most]:,} for each."
         return f"{found} over {combinations} of bare cells: from {least} to {counts[most]:,} for {most}."
     if orbits is not None and orbits < solutions:
         return f"{found}, or {orbits:,} if those that the board's symmetries turn into each other count as one."

@@ -77,7 +77,7 @@ def rule_out_pockets(bits: Ints, beside: Ints, starts: Starts, reads: Starts, fi
     """
     marks, pocket, flood = np.zeros(len(beside), np.int64), np.empty(smallest + beside.shape[1], np.int64), 0
     for cell in range(len(beside)):
-        low = np.int64(reads[cell, 0])
+        low = int(np.int64(reads[cell, 0]))
         for option in range(starts[cell + 1] - starts[cell]):
             wall, others = flood + 9, ~(ONE << np.uint64(option & 63))
             for side in range(bits.shape[1]):
