@@ -10,7 +10,7 @@ from pyproj import Geod
 
 import puzzlemap
 from puzzlemap.result import Grid, Text
-from tests.puzzles.figures.boards import PENTAGON, STAR, solve
+from tests.puzzles.figures.boards import PENTAGON, STAR, grid, solve
 
 EXAMPLE = Path(__file__).parents[3] / "docs/examples/figures-star-in-class.yaml"
 
@@ -67,3 +67,8 @@ def test_the_pages_say_how_many_of_how_many_are_drawn():
     assert "30 of the 442 figures are drawn, fewest sides first." in texts(first.blocks)
     headings = [block.heading for block in figures.blocks if isinstance(block, Grid)]
     assert headings == ["20 triangles in 4 orbits", "57 quadrilaterals in 8 orbits (10 drawn)"]
+
+
+def test_the_key_of_a_drawing_too_fine_for_letters_counts_by_size():
+    _, counts = texts(solve(grid("square", "rectangle", 8, 8), find="square", worksheet=True).question.key)
+    assert counts.split("; ") == ["1 cell: 64", *(f"{side**2} cells: {(9 - side) ** 2}" for side in range(2, 9))]

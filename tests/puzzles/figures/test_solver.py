@@ -147,6 +147,12 @@ def test_an_endless_job_is_refused_before_any_search(keys):
         load(SQUARE_40, **keys)
 
 
+def test_a_board_a_little_too_wide_to_sweep_is_refused_before_any_search():
+    load(grid("triangle", "triangle", 11))
+    with pytest.raises(LimitError, match="144 cells"):
+        load(grid("triangle", "triangle", 12))
+
+
 def test_many_sides_on_a_large_board_are_refused_by_the_solver():
     with pytest.raises(LimitError, match="too many figures"):
         solve(SQUARE_40, sides=20)
@@ -201,3 +207,23 @@ def test_a_figure_that_does_not_dissolve_as_claimed_stops_the_puzzle(sides, cell
     monkeypatch.setattr(solver, "_census", lambda *_: census)
     with pytest.raises(CheckError):
         load(STAR).solve(Work())
+
+
+def test_every_frame_has_the_lines_between_the_cells(star):
+    cells, lines = star.layers["board"].geometry, star.layers["lines"]
+    inner = cells.boundary.union_all() - cells.union_all().boundary
+    assert lines["frame"].tolist() == star.layers["frames"]["frame"].tolist()
+    for frame in star.layers["frames"].iloc[[0, -1]].itertuples():
+        back = affinity.translate(lines.geometry[frame.Index], -frame.dx, -frame.dy)
+        assert back.hausdorff_distance(inner) < 1e-6 * inner.length
+    assert "lines" not in solve(STAR, sides=3, offset=False).layers
+
+
+def test_qgis_opens_on_a_small_sheet_whole_and_on_the_start_of_a_large_one(star):
+    def seen(result):
+        return result.layers["frames"].covered_by(shapely.box(*result.view)).tolist()
+
+    assert all(seen(star))
+    large = seen(solve(grid("square", "rectangle", 12, 12), find="square"))
+    assert all(large[:4])
+    assert sum(large) < 100 < len(large)

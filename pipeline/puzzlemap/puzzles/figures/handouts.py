@@ -6,12 +6,13 @@ import shapely
 
 from puzzlemap.geometry.board import Board
 from puzzlemap.options import WorksheetOptions
-from puzzlemap.puzzles.figures.pages import LETTERS, Pages
+from puzzlemap.puzzles.figures.pages import LETTERS, MOST_TABLE_ROWS, Pages
 from puzzlemap.puzzles.figures.wording import plural, subject
 from puzzlemap.result import INK, Block, Cutting, Grid, Map, Overlay, Part, Question, Row, Style, Text
 
-MOST_LETTERS = 104
-MOST_IN_KEY = 600
+MOST_LETTERS = 52
+"""A to Z, and A1 to Z1. More would not fit in the drawing, and would spell nothing that a class could read."""
+MOST_IN_KEY, KEY_MM = 600, 18
 MOST_LOOSE_CELLS = 200
 BLANKS, BLANK_MM = 24, 24
 """Always as many blank boards, so that their number gives nothing away."""
@@ -31,18 +32,22 @@ def question(pages: Pages, wording: WorksheetOptions) -> Question:
 
     # A worksheet in another language gets a key without English in it.
     in_words = wording.key_title == WorksheetOptions().key_title
-    groups = pages.by_size(MOST_IN_KEY)
-    rows = [Row(frames, plural(size, "cell") if in_words else f"{size} □") for size, frames in groups.items()]
+
+    def label(size: int) -> str:
+        return plural(size, "cell") if in_words else f"{size} □"
+
+    rows = [Row(frames, label(size)) for size, frames in pages.by_size(MOST_IN_KEY).items()]
     count = f"{wording.answer_line}: {'' if pages.summary['complete'] else '≥ '}{total:,}"
     key: list[Block] = [Text(pages.headline(orbits=False) if in_words else count, "lead")]
     if (shown := min(len(pages.drawn), MOST_IN_KEY)) < total:
-        key.append(Text(f"This key shows {shown:,} of them." if in_words else f"{shown:,} / {total:,}"))
-    key.append(replace(drawing, height=0.25) if pages.lettered else drawing)
+        key.append(Text(f"This key shows at most {shown:,} of them." if in_words else f"{shown:,} / {total:,}"))
     if lettered:
+        key.append(replace(drawing, height=0.25) if pages.lettered else drawing)
         key += [pages.spelt_out(row.label, row.frames) for row in rows]
+    elif 0 < len(counts := pages.summary["by_n_cells"] or {}) <= MOST_TABLE_ROWS:
+        key.append(Text("; ".join(f"{label(int(size))}: {number:,}" for size, number in counts.items())))
     if rows:
-        grid = pages.grid(rows, replace(pages.style("n_cells"), legend=None), captions=lettered)
-        key.append(replace(grid, frame_mm=max(grid.frame_mm, 18)))
+        key.append(pages.grid(rows, replace(pages.style("n_cells"), legend=None), captions=lettered, least_mm=KEY_MM))
     return Question(
         text=f"How many {subject(puzzle.wanted)} can you find along the lines of this drawing?",
         blocks=[drawing, blanks] if pages.frame_mm <= BLANK_MM else [replace(drawing, height=0.7)],

@@ -15,7 +15,7 @@ DISSOLVE_CELLS = 24
 EFFORT = 1e14
 """In steps of roughly a nanosecond: about a day of one core."""
 SWEEP_STATES = 70_000_000
-STATES_DOUBT = 4
+STATES_DOUBT = 1.5
 """A sweep is tried unless its estimate passes the limit by this factor."""
 SWEEP_COEFFICIENTS = 200_000_000
 """In one step's polynomials."""
@@ -68,7 +68,7 @@ def least_growth_effort(board: Board, sizes: Sequence[int]) -> float:
 
 def hopeless(board: Board) -> LimitError:
     return LimitError(
-        f"these {len(board):,} cells hold too many figures to count: the search would take days or far longer. "
+        f"these {len(board):,} cells hold too many figures to count: the search would take days, or too much memory. "
         'Narrow it to few "sides" (such as 3 or 4), few "n_cells" (up to about 10) or a shape to "find" (such as '
         'triangle, rectangle or convex); or take only the first answers, with "stop_after" or "time_limit".'
     )

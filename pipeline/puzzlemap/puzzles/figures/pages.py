@@ -1,5 +1,6 @@
 """The printed census: the board and its counts, then the figures by sides, an orbit to a row."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,9 +22,9 @@ from puzzlemap.result import INK, Block, Grid, Map, Overlay, Page, Row, Style, T
 LETTERS = Style(fill=INK, stroke=None, size=1.2, label="letter", label_pt=11)
 SINGLE_LETTERS = 26
 """With more vertices, their letters would crowd the names of the cells."""
-LONGEST_CAPTION = 14
+CAPTION_LETTER_MM = 1.5
 MOST_SPELT_OUT = 120
-MOST_TABLE_ROWS = 40
+MOST_TABLE_ROWS = 100
 MOST_COLORS, MOST_IN_LEGEND = 10, 24
 
 
@@ -98,7 +99,9 @@ class Pages:
         """Return the first frames by number of cells, each group in the order of its letters."""
         groups: dict[int, list[int]] = {}
         names, sides, sizes = self.drawn.corner_names, self.drawn.shapes.sides, self.drawn.n_cells
-        for number in sorted(range(min(most, len(names))), key=lambda k: (sizes[k], sides[k], names[k])):
+        place = {letter: number for number, letter in enumerate(self.drawn.puzzle.board.letters)}
+        spelt = [[place[letter] for letter in re.findall(r"[A-Z]\d*", name)] for name in names[:most]]
+        for number in sorted(range(len(spelt)), key=lambda k: (sizes[k], sides[k], spelt[k])):
             groups.setdefault(int(sizes[number]), []).append(number + 1)
         return groups
 
@@ -127,17 +130,20 @@ class Pages:
         """Enough for a cell to be told from the next."""
         board = self.drawn.puzzle.board
         cells_across = np.ptp(board.vertices, axis=0).max() / np.sqrt(board.outline.area / len(board))
-        return float(np.clip(2.2 * cells_across, 12, 80))
+        return float(np.clip(2.2 * cells_across, 12, 68))
 
-    def grid(self, rows: Sequence[Row], style: Style, *, heading: str = "", captions: bool = False) -> Grid:
+    def grid(
+        self, rows: Sequence[Row], style: Style, *, heading: str = "", captions: bool = False, least_mm: float = 0
+    ) -> Grid:
+        frame_mm = max(self.frame_mm, least_mm)
         names = {frame: self.drawn.corner_names[frame - 1] for row in rows for frame in row.frames if captions}
         return Grid(
             rows=rows,
             overlays=[Overlay(self.figures, style)],
             backdrop=backdrop(self.drawn.puzzle.board),
-            captions=names if max(map(len, names.values()), default=0) <= LONGEST_CAPTION else {},
+            captions=names if max(map(len, names.values()), default=0) * CAPTION_LETTER_MM <= frame_mm else {},
             heading=heading,
-            frame_mm=self.frame_mm,
+            frame_mm=frame_mm,
             noun="figures",
         )
 

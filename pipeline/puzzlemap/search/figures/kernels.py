@@ -3,6 +3,8 @@
 All take a unit (first start, last start, share, shares, depth): of the branches at that depth below those starts,
 every `shares`-th. All add to a Tally and return the figures that entered its heap, each as a rank, a length, and
 that many numbers: cells, or for the corner walk the first and last edge of each side.
+
+They share a file because they call the same heap and sampler, and Numba's cache misses an edit in another file.
 """
 
 from typing import Any
