@@ -1,5 +1,5 @@
 from itertools import permutations
-from math import factorial
+from math import factorial, prod
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from puzzlemap.errors import LimitError
 from puzzlemap.groups import chain as chains
-from puzzlemap.groups.chain import Chain, is_odd
+from puzzlemap.groups.chain import Chain
 
 
 def cycle(degree, *cycles):
@@ -37,8 +37,7 @@ def test_agrees_with_a_list_of_the_elements(generators, base):
     assert chain.order == len(elements)
     assert chain.contains(everything).tolist() == [p in elements for p in everything]
     assert chain.base[: len(base)] == base
-    assert chain.stabiliser_order(len(base)) == sum(all(p[i] == i for i in base) for p in elements)
-    assert tuple(chain.random(np.random.default_rng(0))) in elements
+    assert prod(map(len, chain.orbits[len(base) :])) == sum(all(p[i] == i for i in base) for p in elements)
 
 
 @pytest.mark.parametrize("n", [9, 301, 2001])
@@ -47,12 +46,10 @@ def test_symmetric_and_alternating_groups(n):
     symmetric, alternating = Chain([swap, turn]), Chain([triple, turn], base=[n, 5])
     assert (symmetric.order, alternating.order) == (factorial(n), factorial(n) // 2)
     assert alternating.base[:2] == [n, 5]
-    assert alternating.stabiliser_order(2) == factorial(n - 1) // 2
+    assert prod(map(len, alternating.orbits[2:])) == factorial(n - 1) // 2
     assert swap in symmetric
     assert swap not in alternating
     assert cycle(n + 1, (0, 1, n)) not in symmetric
-    rng = np.random.default_rng(0)
-    assert not any(is_odd(alternating.random(rng)) for _ in range(10))
 
 
 def test_the_mathieu_group_on_24_points():

@@ -70,11 +70,7 @@ class Chain:
     def order(self) -> int:
         if self._giant:
             return factorial(len(self._moved)) // (1 if self._has_odd else 2)
-        return self.stabiliser_order(0)
-
-    def stabiliser_order(self, points: int) -> int:
-        """Return how many elements fix the first `points` base points."""
-        return prod(len(orbit) for level, (_, orbit) in enumerate(self._steps()) if level >= points)
+        return prod(len(level.back) for level in self._levels)
 
     def __contains__(self, permutation: ArrayLike) -> bool:
         return bool(self.contains(np.asarray(permutation)[None])[0])
@@ -88,17 +84,6 @@ class Chain:
         for level in self._levels:
             rest = level.sift(rest)
         return np.asarray((rest == self._identity).all(axis=1))
-
-    def random(self, rng: np.random.Generator) -> Ints:
-        """Return an element, each as likely as any other."""
-        element = np.arange(self.degree)
-        if self._giant:
-            element[self._moved] = rng.permutation(self._moved)
-            if not self._has_odd and is_odd(element):
-                element[self._moved[:2]] = element[self._moved[1::-1]]
-        for level in self._levels:
-            element[:] = level.back[rng.integers(len(level.back))][element]
-        return element
 
     def transversals(self) -> list[tuple[int, Ints, Ints]]:
         """Return each base point that can move, its orbit, and a row for each point of the orbit that takes it to
@@ -203,10 +188,10 @@ def _random_batches(generators: Ints, identity: Ints, rng: np.random.Generator) 
         rounds = MIXING_ROUNDS // 8
 
 
-def _cycle_leaders(permutation: Ints) -> Ints:
-    """Return the least point of each point's cycle."""
+def _cycle_leaders(permutation: Ints, *, longest: int) -> Ints:
+    """Return the least point of each point's cycle. No cycle is longer than `longest`."""
     leaders = np.arange(len(permutation))
-    for _ in range(len(permutation).bit_length()):
+    for _ in range(longest.bit_length()):
         leaders = np.minimum(leaders, leaders[permutation])
         permutation = permutation[permutation]
     return leaders
@@ -214,7 +199,8 @@ def _cycle_leaders(permutation: Ints) -> Ints:
 
 def is_odd(permutation: Ints) -> bool:
     """Say whether it takes an odd number of swaps."""
-    return bool(np.count_nonzero(_cycle_leaders(permutation) != np.arange(len(permutation))) % 2)
+    leaders = _cycle_leaders(permutation, longest=len(permutation))
+    return bool(np.count_nonzero(leaders != np.arange(len(permutation))) % 2)
 
 
 def _is_giant(batches: Iterator[Ints], moved: Ints) -> bool:
@@ -231,6 +217,7 @@ def _is_giant(batches: Iterator[Ints], moved: Ints) -> bool:
     if len(reached) < n:
         return False
     # About one element in log2(n) has such a cycle. Look for longer where a miss would mean large tables.
-    tried = (element for batch in [elements, *islice(batches, 4 * (n > 200))] for element in batch)
-    longest = (int(np.bincount(_cycle_leaders(element)).max()) for element in tried)
-    return any(n / 2 < p < n - 2 and all(p % d for d in range(2, isqrt(p) + 1)) for p in longest)
+    tried = np.concatenate([elements, *islice(batches, 4 * (n > 200))])
+    side_by_side = tried + tried.shape[1] * np.arange(len(tried))[:, None]
+    lengths = np.unique(np.bincount(_cycle_leaders(side_by_side.ravel(), longest=n))).tolist()
+    return any(n / 2 < p < n - 2 and all(p % d for d in range(2, isqrt(p) + 1)) for p in lengths)

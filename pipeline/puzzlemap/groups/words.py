@@ -14,7 +14,7 @@ APART, CANCEL, COMMUTE = -3, -2, -1
 def relations(generators: Ints) -> Ints:
     """Return for each pair the one generator that does the same as both; or else CANCEL, COMMUTE or APART."""
     degree = generators.shape[1]
-    weights: Ints = np.random.default_rng(0).integers(2**63, size=degree, dtype=np.uint64)
+    weights: Ints = np.random.default_rng(0).integers(2**63, size=(degree,), dtype=np.uint64)
     # A permutation's print is the weighted sum of its images, so those of all pairs are one matrix product.
     images = generators.astype(np.uint64)
     prints: Ints = weights[np.argsort(generators)] @ images.T
