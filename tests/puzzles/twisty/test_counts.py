@@ -47,6 +47,12 @@ def test_flat_puzzles_need_reflections(factors):
     assert ("reflections: true" in result.notices[0]) == (load(factors, reflections=True).allowed != [])
 
 
+def test_stop_after_counts_that_many_states():
+    result = solve([cube(2)], stop_after=3, draw=0)
+    assert [result.summary[key] for key in ("states", "depths", "complete")] == [3, None, False]
+    assert "at least 3 states" in result.headline
+
+
 def test_a_vast_cube_is_described_but_not_counted():
     result = solve([cube(4, 5)], draw=0)
     assert (result.summary["pieces"], result.summary["stickers"], result.summary["states"]) == (1024, 2560, None)

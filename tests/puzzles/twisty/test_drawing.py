@@ -94,5 +94,17 @@ def test_a_worksheet_keeps_the_solution_for_its_key():
     assert not any(hasattr(block, "text") for block in result.question.blocks)
 
 
+def test_offset_false_leaves_every_step_on_the_net():
+    layers = solve(PRISM, scramble={"moves": "U A"}, offset=False, draw=0).layers
+    assert "strip" not in layers
+    assert len(layers["frames"]) == 3
+    assert layers["frames"].total_bounds == pytest.approx(layers["board"].total_bounds)
+
+
+def test_a_floppy_puzzle_has_edges_and_corners():
+    types = solve([polygon(5), line(1)], draw=0, max_states=0).tables["piece_types"]
+    assert types[["type", "stickers"]].to_numpy().tolist() == [["core", 2], ["edge", 3], ["corner", 4]]
+
+
 def test_draw_limits_the_diagrams():
     assert [solve(PRISM, draw=draw).summary["drawn"] for draw in (0, 5, 100)] == [0, 5, 22]

@@ -101,6 +101,11 @@ def test_the_cube_is_exported_as_pieces_that_turn_the_right_way(file, reader):
     assert pattern == {name: (pieces, [int(sizes[name] == 2)] * len(pieces)) for name, (pieces, _) in solved.items()}
 
 
+def test_kpuzzle_knows_each_twist_that_is_no_plain_turn():
+    result = solve([cube(2, 4)], draw=0)
+    assert set(json.loads(result.files["puzzle.kpuzzle.json"])["moves"]) == set(result.tables["twists"]["twist"])
+
+
 def test_gap_agrees_on_the_states(require, tmp_path):
     hostile = SPELLED_LINE | {"axes": {"x": ["left", 'a");QUIT;', "right"]}}
     hostile |= {"pieces": SPELLED_LINE["pieces"] | {"core": ['a");QUIT;']}}

@@ -133,3 +133,19 @@ def test_any_text_gives_twists_or_our_error(text, layers):
     with suppress(InputError):
         twists = read_twists(text, notation)
         assert read_twists(" ".join(map(notation.name, twists)), notation) == twists
+
+
+OTHER_NOTATIONS = [
+    load(factors, reflections=True).notation
+    for factors in (PRISM, [cube(2, 4)], [polygon(3), SPELLED_LINE], [line(1), line(2), line(4)], [line(1)])
+]
+SYLLABLES = [*"ARUMxwv_-'()[],: 0123", "_FDO", "_UO", "left", "middle", "9999", "99999", "//"]
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(OTHER_NOTATIONS), st.data())
+def test_any_near_miss_on_any_puzzle_gives_twists_or_our_error(notation, data):
+    syllables = st.sampled_from(SYLLABLES) | st.sampled_from([*notation.twists, "U"])
+    with suppress(InputError):
+        twists = read_twists("".join(data.draw(st.lists(syllables, max_size=5))), notation)
+        assert read_twists(" ".join(map(notation.name, twists)), notation) == twists

@@ -1,4 +1,9 @@
+from contextlib import suppress
+
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from jsonschema import validate
 
 from puzzlemap.errors import InputError, LimitError
@@ -90,8 +95,6 @@ def test_each_fault_of_a_spelled_out_factor_is_named(change, words):
         ({"factors": [{"poligon": 5}]}, 'Did you mean "polygon"'),
         ({"factors": [{}]}, "a factor needs"),
         ({"factors": PRISM, "moves": ["A", "Z"]}, 'moves: "Z" is not a twist'),
-        ({"factors": PRISM, "stop_after": 3}, "stop_after"),
-        ({"factors": PRISM, "offset": False}, "offset"),
         ({"factors": PRISM, "site": {"lon": 0, "lat": 0}}, "site"),
         ({"factors": [cube(2, 4)], "template": True}, "folds from a net"),
     ],
@@ -118,6 +121,20 @@ def test_bad_keys(keys, words):
 def test_limits_are_checked_on_loading(factors, keys):
     with pytest.raises(LimitError, match="past the limit"):
         load(factors, **keys)
+
+
+CYCLE = st.lists(st.sampled_from(["left", "middle", "right", "red", "orange", "x", "("]), max_size=3)
+GENERATORS = st.lists(
+    st.just(SPELLED_LINE["mirrors"][0]) | st.lists(CYCLE.map(lambda names: f"({' '.join(names)})")).map("".join),
+    max_size=2,
+)
+
+
+@given(st.fixed_dictionaries({}, optional=dict.fromkeys(["rotations", "mirrors"], GENERATORS)), GENERATORS)
+def test_any_generators_give_a_puzzle_or_our_error(generators, subgroup):
+    with suppress(InputError):
+        puzzle = load([polygon(3), SPELLED_LINE | generators | {"subgroups": {"x": subgroup}}]).puzzle
+        assert (np.sort(puzzle.permutations(puzzle.twists())) == np.arange(len(puzzle.home))).all()
 
 
 def test_the_schema_takes_short_forms():

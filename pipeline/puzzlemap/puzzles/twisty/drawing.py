@@ -52,6 +52,7 @@ class Drawing:
             arrows=self.arrows,
             carried=lambda name: np.flatnonzero(puzzle.in_layers(notation.read(name).layers)),
             columns={"cell": np.arange(len(puzzle.home))},
+            margin=_FACE_GAP,
             frame_mm=float(np.clip(_STICKER_MM * flat.size(self.polygons).max(), 25, 85)),
         )
 

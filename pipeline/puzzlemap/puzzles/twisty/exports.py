@@ -77,14 +77,17 @@ def _oriented(puzzle: Laminate, own: Ints, permutations: Ints) -> Ints | None:
     return np.array([rows[piece] for piece in sorted(rows)])
 
 
-def base_moves(notation: Notation, twists: Sequence[Twist]) -> dict[str, Ints]:
-    """Return, by name, as few twists as have all the others among their powers."""
+def base_moves(notation: Notation, twists: Sequence[Twist], *, every_name: bool = False) -> dict[str, Ints]:
+    """Return, by name, as few twists as have all the others among their powers.
+
+    `every_name` keeps the powers that are not named by an amount, so that any printed solution can be read.
+    """
     puzzle = notation.puzzle
     powers = {element: puzzle.grips.powers(element) for element in {twist.element for twist in twists}}
     names = {twist: notation.name(twist) for twist in twists}
     covered: set[Twist] = set()
     for twist in sorted(twists, key=lambda twist: (-len(powers[twist.element]), names[twist].endswith("'"))):
-        if twist in covered:
+        if twist in covered and not (every_name and notation.images(twist)):
             del names[twist]
         covered.update(Twist(twist.layers, power) for power in powers[twist.element])
     portable = all(re.fullmatch(r"[\d-]*[A-Za-z_]+\d*", name, re.ASCII) for name in names.values())

@@ -72,7 +72,7 @@ def cube(layers: int, ends: Sequence[Sequence[str]]) -> Laminate:
     def with_axes_permuted(flips: Ints) -> Ints:
         size = flips.shape[1] // len(ends)
         swaps = (orders[:, :, None] * size + np.arange(size, dtype=np.int16)).reshape(len(orders), -1)
-        return swaps.take(flips, axis=1).reshape(-1, flips.shape[1])
+        return np.reshape(swaps[:, flips], (-1, flips.shape[1]))
 
     grips = Grips(
         with_axes_permuted(lines.grips.layers),

@@ -60,7 +60,7 @@ class Holding:
     def anchor(self) -> int | None:
         """The piece to hold still. None if the twists never turn the whole puzzle, or if no piece will do."""
         puzzle = self.puzzle
-        if self.turn_group.order == 1:
+        if not self._turns_whole:
             return None
         allowed = set(self.allowed)
         symmetric = self._has_every_twist and all(
@@ -78,7 +78,7 @@ class Holding:
     @property
     def is_still(self) -> bool:
         """Whether `moves` reach each state in one position only."""
-        return self.anchor is not None or self.turn_group.order == 1
+        return self.anchor is not None or not self._turns_whole
 
     @cached_property
     def moves(self) -> list[Twist]:
@@ -108,6 +108,10 @@ class Holding:
     @property
     def holds_a_corner(self) -> bool:
         return self.anchor is not None and not self._cores[self.anchor]
+
+    @cached_property
+    def _turns_whole(self) -> bool:
+        return any((self.puzzle.turn(turn) != np.arange(len(self.puzzle.home))).any() for turn in self.turns[0])
 
     @cached_property
     def _cores(self) -> Bools:

@@ -144,7 +144,7 @@ class Laminate:
         """Say of each sticker whether it lies in one of these layers of one axis."""
         chosen = np.zeros(len(self.layers), bool)
         chosen[list(layers)] = True
-        return chosen.take(self.pieces[self.piece_of, self.axis_of[layers[0]]])
+        return np.asarray(chosen[self.pieces[self.piece_of, self.axis_of[layers[0]]]])
 
     def moved_pieces(self, element: int) -> Ints:
         """Return where the element takes each piece."""

@@ -20,13 +20,15 @@ from puzzlemap.puzzles.twisty.holding import Holding
 from puzzlemap.puzzles.twisty.spec import TwistyPuzzle
 from puzzlemap.result import FAINT, HAIRLINE, Block, Page, Question, Result, Style, Table, Text
 
+CREDIT = "Puzzle products as defined at hypercubing.xyz"
+
 _WORKSHEET_DIAGRAMS = 12
 
 
 def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], routes: Sequence[Route]) -> Result:
     spec, puzzle = loaded.spec, loaded.puzzle
     drawing = Drawing(puzzle, loaded.notation)
-    stage, steps = drawing.stage, lay_out_steps(drawing.stage, routes, offset=bool(routes))
+    stage, steps = drawing.stage, lay_out_steps(drawing.stage, routes, offset=spec.offset and bool(routes))
     drawn = pages.diagram_count(drawing, loaded.allowed, spec.draw)
     factors, factor_style = pieces.factors_layer(loaded.factors, stage.outline.bounds[3])
     types = pieces.piece_types(loaded.factors)
@@ -39,7 +41,8 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
         frame=0 if routes else 1,
     )
 
-    states = "" if summary["states"] is None else f" and {counted(summary['states'], 'state')}"
+    at_least = "at least " * (summary["states"] == spec.stop_after)
+    states = "" if summary["states"] is None else f" and {at_least}{counted(summary['states'], 'state')}"
     headline = f"The puzzle has {counted(summary['pieces'], 'piece')}{states}. {scramble_sentence(routes)}".strip()
     cover = pages.puzzle_map(drawing)
     maps = [
@@ -72,6 +75,7 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
         files=files,
         notices=[*notices, *steps.notices],
         title=puzzle.name[0].upper() + puzzle.name[1:],
+        credit=CREDIT,
         headline=headline,
         pages=[Page(page) for page in blocks if page],
         preview=replace(cover, caption=""),
@@ -137,7 +141,9 @@ def _exports(loaded: TwistyPuzzle, holding: Holding) -> tuple[dict[str, str], li
     sets = exports.piece_sets(puzzle, puzzle.permutations(holding.generators))
     files = {
         "puzzle.g": exports.gap(puzzle, exports.base_moves(notation, holding.generators), holding.turns[0]),
-        "puzzle.kpuzzle.json": exports.kpuzzle(puzzle, sets, exports.base_moves(notation, loaded.allowed)),
+        "puzzle.kpuzzle.json": exports.kpuzzle(
+            puzzle, sets, exports.base_moves(notation, loaded.allowed, every_name=True)
+        ),
     }
     if (largest := max(len(pieces.stickers) for pieces in sets)) > exports.TWSEARCH_SET:
         return files, [f"No puzzle.tws: twsearch takes {exports.TWSEARCH_SET} pieces a set, and this has {largest}."]

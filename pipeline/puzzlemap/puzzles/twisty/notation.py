@@ -198,13 +198,12 @@ class Notation:
             return None
         normals, grips, facing = self.puzzle.normals, self.puzzle.grips, self.puzzle.colors.index(color)
         across = int(np.abs(normals @ normals[facing]).argmin())
-        shares = {}
-        for element in elements:
-            if not grips.mirrored[element] and grips.colors[element, facing] == facing:
-                before, after = np.cross(normals[[across, grips.colors[element, across]]], normals[facing])
-                angle = np.arctan2(np.cross(after, before) @ normals[facing], before @ after)
-                shares[element] = float(angle / (2 * np.pi) % 1)
-        return shares
+        turns = [g for g in elements if not grips.mirrored[g] and grips.colors[g, facing] == facing]
+        # Follow one other normal round, in the plane of the face.
+        right = np.cross(normals[across], normals[facing])
+        images = normals[grips.colors[turns, across]]
+        angles = np.arctan2(images @ right, images @ np.cross(normals[facing], right))
+        return dict(zip(turns, (angles / (2 * np.pi) % 1).tolist(), strict=True))
 
     def _cyclic(self, elements: list[int]) -> tuple[int, dict[int, int]]:
         """Count these elements as the powers of the first that gives them all, if one does."""

@@ -17,6 +17,7 @@ from puzzlemap.result import FAINT, HAIRLINE, Block, Grid, Map, Overlay, Row, St
 
 _COUNTS = {"grip_group": "Symmetries", "axes": "Axes", "layers": "Layers", "pieces": "Pieces"}
 _COUNTS |= {"stickers": "Stickers", "colors": "Colors", "twists": "Twists"}
+_DIAGRAM_MM = 27  # in a smaller diagram, the arrows hide the stickers
 
 
 def puzzle_map(drawing: Drawing, *, captioned: bool = True) -> Map:
@@ -88,7 +89,7 @@ def twist_grid(drawing: Drawing, twists: Sequence[Twist], *, shrink: float = 1) 
             Overlay(sheet.layer([stage.outline]), replace(OUTLINE, width=0.2)),
         ],
         captions=names,
-        frame_mm=shrink * stage.frame_mm,
+        frame_mm=max(shrink * stage.frame_mm, _DIAGRAM_MM),
         noun="twists",
         aside=True,
     )

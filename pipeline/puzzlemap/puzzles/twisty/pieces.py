@@ -23,12 +23,12 @@ _SHADES = ("#f3f4f6", "#d3dce8", "#a9bad1", "#8098b8", "#5c789f", "#425c82", "#2
 
 def piece_types(factors: Sequence[Laminate]) -> pd.DataFrame:
     """Return each orbit of pieces under the grip group: an orbit of each factor, multiplied."""
-    dimensions = product_of(factors).dimensions
+    whole = product_of(factors)
     rows = []
     for parts in product(*(_types(factor) for factor in factors)):
         pieces, stickers = prod(count for count, _, _ in parts), sum(each for _, each, _ in parts)
         origin = " × ".join(f"{count} {name}{'s' * (count > 1)}" for count, _, name in parts)
-        rows.append((_type_name(pieces, stickers, dimensions), pieces, stickers, origin))
+        rows.append((_type_name(pieces, stickers, whole), pieces, stickers, origin))
     table = pd.DataFrame(rows, columns=["type", "pieces", "stickers", "origin"])
     return table.sort_values("stickers", kind="stable", ignore_index=True)
 
@@ -39,18 +39,21 @@ def _types(factor: Laminate) -> list[tuple[int, int, str]]:
     stickers = factor.colored[firsts].sum(axis=1).tolist()
     noun = factor.name.partition(" ")[2] if factor.name[0].isdigit() and " " in factor.name else factor.name
     return [
-        (count, each, f"{noun} {_type_name(count, each, factor.dimensions)}")
+        (count, each, f"{noun} {_type_name(count, each, factor)}")
         for count, each in zip(counts.tolist(), stickers, strict=True)
     ]
 
 
-def _type_name(pieces: int, stickers: int, dimensions: int | None) -> str:
+def _type_name(pieces: int, stickers: int, puzzle: Laminate) -> str:
     if pieces == 1:
         return "core"
-    if stickers == dimensions:
-        return "corner" if stickers > 1 else "end"
-    if dimensions and stickers == dimensions - 1 > 1:
-        return "edge"
+    if dimensions := puzzle.dimensions:
+        # A line of one layer gives every piece two stickers, so a corner may have more than there are dimensions.
+        fewer = puzzle.colored.sum(axis=1).max() - stickers
+        if fewer == 0:
+            return "corner" if dimensions > 1 else "end"
+        if fewer == 1 and dimensions > 2:
+            return "edge"
     return {0: "inner piece", 1: "centre"}.get(stickers, f"{stickers}-color piece")
 
 

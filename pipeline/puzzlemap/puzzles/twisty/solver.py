@@ -19,7 +19,9 @@ def solve(loaded: TwistyPuzzle, work: Work) -> Result:
     searches = Searches(holding, loaded.notation, work, spec.max_states)
     states = count_states(holding, searches)
     depths = None
-    if states is not None and states <= spec.max_states:
+    if stopped := states is not None and spec.stop_after is not None and spec.stop_after <= states:
+        states = spec.stop_after
+    elif states is not None and states <= spec.max_states:
         depths = searches.space.depths()
         if depths and sum(depths) != states:
             raise CheckError(f"The search found {sum(depths):,} states, but the group has {states:,}.")
@@ -27,7 +29,7 @@ def solve(loaded: TwistyPuzzle, work: Work) -> Result:
 
     by_stickers = np.bincount(puzzle.colored.sum(axis=1)).tolist()
     summary = {
-        "complete": not work.timed_out,
+        "complete": not (stopped or work.timed_out),
         "grip_group": len(puzzle.grips),
         "axes": puzzle.axes,
         "layers": len(puzzle.layers),

@@ -104,11 +104,7 @@ def _items(value: object) -> object:
 class TwistySpec(MovesSpec):
     """A twisty puzzle: the product of its factors."""
 
-    refused: ClassVar[dict[str, str]] = {
-        "stop_after": "its states are counted, not listed",
-        "offset": "it has no input layer to lie on",
-        "site": "it cannot be played flat on the ground",
-    }
+    refused: ClassVar[dict[str, str]] = {"site": "it cannot be played flat on the ground"}
 
     factors: Annotated[OneOrMore[Factor], Field(min_length=1, max_length=limits.FACTORS)]
     """The puzzles to multiply."""
