@@ -163,7 +163,7 @@ def test_a_puzzle_too_large_to_solve_falls_back_on_its_scramble(monkeypatch):
     shuffle, solver = model.shuffle(3000, 1), Engine(model, Work())
     position = model.apply(model.home, shuffle)
     assert len(solver.solve(position, model.undo(shuffle)).moves) <= 3000
-    with pytest.raises(LimitError, match="too large to solve"):
+    with pytest.raises(LimitError, match="too large to find the way"):
         solver.solve(position)
 
 

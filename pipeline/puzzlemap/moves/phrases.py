@@ -17,7 +17,10 @@ from puzzlemap.search.work import Stop
 PHRASE_SLOTS = 2_000
 TABLE_ENTRIES = 40_000_000
 PHRASE_MOVES = 2_000
-TOO_LARGE = "This puzzle is too large to solve from a position that is far from home. Scramble it by moves instead."
+TOO_LARGE = (
+    "This position can be brought home, but it is far from there, and the puzzle is too large to find the way. "
+    'Scramble it with "moves" or "shuffle" instead.'
+)
 
 OFFERS = 5_000
 """Of each of four forms, in a round."""

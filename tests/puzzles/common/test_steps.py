@@ -39,6 +39,10 @@ def test_steps_play_in_place_one_a_second_and_the_strip_spreads_them_out():
     assert shapely.equals_exact(back, layers["steps"].geometry.to_numpy(), 1e-9).all()
     assert list(layers["arrows"]["frame"]) == [1, 2, 3, 4, 5, 6]
     assert list(frames["caption"][-3:]) == ["6. on", "Home", "Scramble"]
+    captions = layers["captions"]
+    assert list(captions["caption"]) == list(frames["caption"])
+    assert np.allclose(captions.geometry.x, frames.centroid.x)
+    assert (captions.geometry.y < frames.bounds["miny"]).all()
 
 
 def test_a_solution_too_long_to_draw_is_cut_with_a_notice(monkeypatch):

@@ -149,3 +149,13 @@ def test_users_text_stays_text(play):
     page = play(solve(home=f"{text} b", title=text, credit=text))
     assert page.title() == page.text_content("h1") == page.text_content("footer p:last-child") == text
     assert sorted(shown(page)) == [text, "b"]
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 740), (740, 360), (768, 1024), (1280, 800)])
+def test_the_board_home_and_buttons_fit_their_card_and_the_screen(play, width, height):
+    page = play(solve(home=CROSS, draw=0), {"viewport": {"width": width, "height": height}})
+    card = page.locator(".game").bounding_box()
+    for part in ("#board", "#home", "#shuffle"):
+        box = page.locator(part).bounding_box()
+        assert card["x"] <= box["x"] <= card["x"] + card["width"] - box["width"]
+        assert box["y"] + box["height"] <= height

@@ -30,6 +30,7 @@ FRAMES = Style(fill=FAINT, stroke=HAIRLINE, width=0.2)
 ARROWS = Style(stroke=INK, width=0.6, arrow=True)
 OUTLINE = Style(stroke=INK, width=0.35)
 CARRIED = Style(stroke=INK, width=0.8)
+CAPTIONS = Style(label="caption", label_pt=10)
 UNSEEN = Style(stroke=None)
 
 
@@ -93,7 +94,7 @@ class Steps:
 
 
 def lay_out_steps(stage: Stage, routes: Sequence[Route], *, offset: bool = True) -> Steps:
-    """Return the layers `frames`, `steps`, `strip` and `arrows`. Without routes, the only frame is home."""
+    """Return the layers `frames`, `steps`, `strip`, `arrows` and `captions`. Without routes, one frame shows home."""
     shown = routes or [Route([stage.home], [])]
     each = max(2, STEP_FEATURES // (len(stage.polygons) * len(shown)))
     table = pd.DataFrame(
@@ -106,7 +107,7 @@ def lay_out_steps(stage: Stage, routes: Sequence[Route], *, offset: bool = True)
     )
     table.insert(0, "frame", table.index + 1)
     width, height = np.subtract(stage.outline.bounds[2:], stage.outline.bounds[:2])
-    gap = max(0.12 * (width + height), 2.2 * stage.margin)
+    gap = 0.11 * (width + height) + 2 * stage.margin
     across = 4 if len(table) <= 60 else 8
     column = table["step"].to_numpy() % across
     row = np.cumsum(column == 0)
@@ -125,7 +126,11 @@ def lay_out_steps(stage: Stage, routes: Sequence[Route], *, offset: bool = True)
     if offset:
         layers |= {"strip": strip, "arrows": arrows}
         styles |= {"strip": stage.style, "arrows": ARROWS}
-        if not routes:  # the strip lies on the stage, and labels it
+        if routes:
+            below = stage.outline.envelope.centroid.x, stage.outline.bounds[1] - gap / 2
+            layers["captions"] = sheet.layer(sheet.moved(shapely.Point(below), dx, dy), caption=table["caption"])
+            styles["captions"] = CAPTIONS
+        else:  # the strip lies on the stage, and labels it
             styles["steps"] = replace(styles["steps"], label=None)
 
     overlays = [Overlay(strip, stage.style), Overlay(frames, OUTLINE), Overlay(arrows, ARROWS)]
@@ -138,7 +143,7 @@ def lay_out_steps(stage: Stage, routes: Sequence[Route], *, offset: bool = True)
         layers,
         styles,
         _blocks(stage, routes, table, overlays),
-        tuple((first + gap / 2 * np.array([-1, -1, 1, 1])).tolist()),
+        tuple((first + gap / 2 * np.array([-1, -1.5, 1, 1])).tolist()),
         [f"Only the first {each:,} steps of a solution are drawn. summary.json has all its moves."] * cut,
     )
 
@@ -201,8 +206,10 @@ def scramble_question(
             Overlay(outlines, OUTLINE),
             Overlay(sheet.layer([arrow] * len(routes), frame=numbers), ARROWS),
         ],
+        # Pairs stand further from each other than a scramble does from its home.
+        backdrop=[Overlay(sheet.layer([shapely.box(west - gap / 2, south, east + apart + gap / 2, north)]), UNSEEN)],
         captions={number: f"{number}.  {'_' * 36}" for number in numbers.tolist() if len(routes) > 1},
-        frame_mm=3 * stage.frame_mm,
+        frame_mm=max(3 * stage.frame_mm, 80 if len(routes) > 1 else 125),
         noun="scrambles",
         aside=True,
     )

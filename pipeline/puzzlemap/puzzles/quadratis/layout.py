@@ -65,7 +65,7 @@ def _rings(distances: Ints) -> Field:
 
 def _unit(points: Points) -> Points:
     points = points - points.mean()
-    return points / abs(points).max()  # type: ignore[no-any-return]
+    return np.asarray(points / abs(points).max())
 
 
 def _pivot_mds(links: csr_array, random: np.random.Generator) -> Points:
