@@ -21,6 +21,8 @@ LONG_NODES = 6_000_000
 PILOT_NODES = 400_000
 NODES_PER_UNIT = 1_000_000
 MOST_UNITS = 20_000
+MOST_NODES = 1e16
+"""Decades for one core. The estimate is rough, so no count that could end comes near it."""
 PREFIXES_PER_UNIT = 8
 SAMPLED_ROOTS = 6
 LEVERAGE_KEPT_WHOLE = 100
@@ -35,7 +37,7 @@ class Unit(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """How to count a tray, and roughly how many nodes that takes."""
+    """How to count a tray, and roughly how many nodes that takes: infinity, past MOST_NODES."""
 
     units: list[Unit]
     fewest_first: bool
@@ -69,6 +71,8 @@ def plan(tray: Tray, symmetries: Symmetries, stop: Stop) -> Plan:
         in_order = scale * sum(s.estimate(stop) / s.run(stop, patience=patience).leverage for s in searches)
         fewest_first, nodes = nodes < in_order, min(nodes, in_order)
 
+    if nodes > MOST_NODES:
+        return Plan([Unit(root, None, NO_PREFIX) for root in parts], fewest_first=True, nodes=np.inf)
     share = int(min(nodes / NODES_PER_UNIT, MOST_UNITS) / max(len(parts), 1))
     units = [unit for root in parts if not stop[0] for unit in _units(tray, root, share, fewest_first, stop)]
     return Plan(units, fewest_first, nodes)

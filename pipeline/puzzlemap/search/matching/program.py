@@ -11,6 +11,7 @@ label   the same matches again, once for each label: they add no condition, but 
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -22,7 +23,7 @@ MOST_TERMS = 3_000_000
 
 def terms(tray: Tray) -> int:
     """Return a bound on the program's coefficients."""
-    return tray.cells * len(tray.faces) * (2 + 3 * tray.faces.shape[1])
+    return tray.cells * (2 * len(tray.faces) + 3 * tray.faces.size)
 
 
 @dataclass(frozen=True)
@@ -76,11 +77,11 @@ def program(tray: Tray) -> Program:
     plain = np.array_equal(tray.mates, label)
     inner = (None, y[near] - y[far]) if plain else (-numbered(tray.mates)[far], y[near])
     each_label = shows[(near[:, None] * labels + label).ravel()] - shows[(far[:, None] * labels + tray.mates).ravel()]
-    blocks = [
+    blocks: list[tuple[str, Any, Any, Ints | int]] = [
         ("cell", _ones(cells, x, (tray.cells, len(x))), None, 1),
         ("piece", _ones(tray.owners[faces], x, (len(tray.copies), len(x))), None, tray.copies),
         ("spot", -numbered(label), y, 0),
-        ("match_inner", *inner, 0),
+        ("match_inner", inner[0], inner[1], 0),
         ("match_border", None, y[bound], tray.fixed[bound] + 1),
         ("label_inner", each_label, None, 0),
         ("label_border", shows[bound * labels + tray.fixed[bound]], None, 1),

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlemap.search.matching.descend import EXHAUSTED, LIMB_BITS, OVERFLOWED, Bits, Tables, descend
+from puzzlemap.search.matching.descend import EXHAUSTED, LIMB_BITS, OVERFLOWED, SPOT, Bits, Tables, descend
 from puzzlemap.search.matching.tray import NONE, Ints, Tray
 from puzzlemap.search.work import Stop
 
@@ -43,7 +43,7 @@ class Outcome:
 
 def _bit_sets(members: NDArray[np.bool_]) -> Bits:
     size = members.shape[-1]
-    packed = np.zeros((*members.shape[:-1], -(-size // 64) * 8), np.uint8)
+    packed = np.zeros((*members.shape[:-1], max(-(-size // 64), 2) * 8), np.uint8)
     packed[..., : -(-size // 8)] = np.packbits(members, axis=-1, bitorder="little")
     return packed.view("<u8").astype(np.uint64)
 
@@ -86,23 +86,23 @@ def tables_of(tray: Tray) -> Tables | None:
     if not fitting.any(axis=1).all():
         return None
 
-    ring = np.column_stack(
-        [np.argsort(tray.following), tray.following, facing, tray.cell_of[facing], tray.side_of[facing]]
-    )
+    before, after = np.argsort(tray.following), tray.following
+    tests = (known[before[facing]].astype(int) + known[after[facing]]) * (~known & (facing != spots))
     return Tables(
         starts=tray.starts.astype(np.uint32),
-        ring=ring.astype(np.uint32),
+        spots=np.asarray(np.rec.fromarrays([labels, before, after, facing, tray.cell_of[facing], tray.side_of], SPOT)),
         faces=faces.astype(np.uint32),
         owners=tray.owners.astype(np.uint32),
         mates=tray.mates.astype(np.uint32),
         showing=np.ascontiguousarray(showing),
         of_piece=_bit_sets(tray.owners == np.arange(len(tray.copies))[:, None]),
         fitting=np.ascontiguousarray(fitting),
-        labels=labels.astype(np.uint32),
         copies=tray.copies,
         slack=slack,
         side_slack=side_slack,
         spare=spare,
+        tests=np.add.reduceat(tests, tray.starts[:-1]).astype(np.uint32),
+        width=(0, 0) if fitting.shape[1] == 2 else fitting[0].copy(),
     )
 
 

@@ -7,6 +7,7 @@ from math import gcd
 
 import numpy as np
 
+from puzzlemap.errors import LimitError
 from puzzlemap.search.matching.count import count, plan
 from puzzlemap.search.matching.restarts import Restarts
 from puzzlemap.search.matching.symmetry import Symmetries, folded
@@ -41,8 +42,8 @@ class Solved:
             if len(places) >= keep:
                 break
             if solution.tobytes() not in places:
-                for element, image in enumerate(solution[rotations]):
-                    places.setdefault(image.tobytes(), (orbits, element))
+                for turn, image in enumerate(solution[rotations]):
+                    places.setdefault(image.tobytes(), (orbits, turn))
                 orbits += 1
         listed = np.frombuffer(b"".join(places), np.int16).reshape(-1, rotations.shape[1])[:keep]
         orbit, element = np.array(list(places.values())[:keep], np.int64).reshape(-1, 2).T
@@ -69,6 +70,10 @@ def solve(tray: Tray, rigid: Ints, rotations: Ints, work: Work, *, keep: int, st
             return gathered()
     symmetries = Symmetries.of(tray, rigid)
     planned = work.call(partial(plan, tray, symmetries), label="Sizing up the search")
+    if np.isinf(planned.nodes) and not (stop_after or work.time_limit):
+        raise LimitError(
+            'Counting every solution would take many years. Set "stop_after: 1" to look for one, or a "time_limit".'
+        )
     # Restarts also give a count that runs out of time something to show.
     if gathering or (work.time_limit and planned.nodes > HOPELESS_NODES):
         restarts.run(work, planned.nodes / 4)

@@ -124,7 +124,7 @@ def folded(tray: Tray, rotation: Ints) -> Iterator[Tray]:
 
 def _centres(tray: Tray, rotation: Ints, centre: NDArray[np.bool_]) -> Iterator[Tray]:
     cell, pieces = int(tray.cell_of[centre][0]), list(tray.pieces)
-    for face in np.flatnonzero((tray.faces != NONE).sum(axis=1) == tray.sides[cell]):
+    for face in np.flatnonzero((tray.faces != NONE).sum(axis=1) == tray.sides[cell]).tolist():
         fixed = tray.with_face(tray.fixed, cell, face)
         if np.array_equal(fixed[rotation], fixed) and ((fixed == tray.fixed) | (tray.fixed == NONE)).all():
             yield replace(tray, fixed=fixed, pieces=Counter(tray.pieces) - Counter([pieces[tray.owners[face]]]))

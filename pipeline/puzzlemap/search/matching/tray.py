@@ -101,7 +101,7 @@ class Tray:
 
     def labellings(self, faces: NDArray[np.integer]) -> Labellings:
         """Return the labellings that rows of faces, one face a cell, make."""
-        return self.faces.astype(np.int16)[faces[:, self.cell_of], self.side_of]
+        return np.asarray(self.faces.astype(np.int16)[faces[:, self.cell_of], self.side_of])
 
     def with_face(self, fixed: Ints, cell: int, face: int) -> Ints:
         """Return `fixed` with a face on a cell, and its mates on the spots across."""
