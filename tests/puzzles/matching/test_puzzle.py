@@ -11,6 +11,7 @@ import yaml
 from puzzlemap.errors import CheckError, InputError, LimitError
 from puzzlemap.puzzles.matching.check import check
 from puzzlemap.puzzles.matching.spots import marks
+from puzzlemap.result import Map
 from tests.puzzles.matching.samples import TRI_PUZZLE, hexagon, load, rectangle, sides_of, solvable, solve, triangle
 
 TWO = {"board": rectangle(2, 1), "pieces": ["amcd", "efgm"]}
@@ -36,6 +37,11 @@ def test_the_border_runs_clockwise_round_outlines_and_then_holes():
 def test_unturned_pieces_start_at_the_top():
     assert solve(**TWO, border=list("aefgcd"), rotate=False).summary["solutions"] == 1
     assert solve(**TWO, border=list("cdaefg"), rotate=False).summary["solutions"] == 0
+
+
+@pytest.mark.parametrize("border", ["aefgcd", "a e f g c d", "a, e, f, g, c, d"])
+def test_a_border_may_be_written_as_a_piece_is(border):
+    assert solve(**TWO, border=border, rotate=False).summary["solutions"] == 1
 
 
 def test_a_turn_counts_steps_clockwise():
@@ -77,6 +83,8 @@ def test_no_solution_has_a_reason(keys, words):
         ({"pieces": {"a": "abcd"}}, "give a list"),
         ({"pieces": None}, 'needs "pieces"'),
         ({"border": list("abcde")}, "5 labels, but the border has 6 edges"),
+        ({"border": "aefgc"}, "5 labels, but the border has 6 edges"),
+        ({"pieces": ["abcd", "abc\0"]}, "control character"),
         ({"pairs": ["a", "b"]}, "2 labels, not 1"),
         ({"pairs": [["a", "b"], ["b", "c"]]}, '"b" is in two pairs'),
         ({"design": {}}, '"pieces" does not go with "design"'),
@@ -108,7 +116,14 @@ def test_doubtful_labels_get_notices():
     notices = " ".join(solve(board=rectangle(1, 1), pieces=["Red red A a"], pairs=[["A", "a"], ["B", "b"]]).notices)
     assert 'matching only itself: "Red", "red"' in notices
     assert 'on no piece: "B", "b"' in notices
-    assert "only in letter case" in notices
+    assert 'spelled differently and do not match: "Red", "red".' in notices
+    slips = solve(board=rectangle(2, 1), pieces=["1 1.0 red red.", "A a 2 -2"]).notices
+    assert slips[0].endswith('do not match: "1", "1.0", "red", "red.".')
+
+
+def test_a_count_that_could_never_end_is_refused():
+    with pytest.raises(LimitError, match="stop_after"):
+        solve(**solvable(triangle(8), "abcdef", seed=1))
 
 
 def test_counts_past_64_bits_are_exact():
@@ -192,6 +207,18 @@ def test_the_check_catches_a_wrong_solution(layer, column, row, value, fault):
         check(load(**TRI_PUZZLE), layers, layers["frames"])
 
 
+def test_a_key_in_another_language_has_only_the_drawing():
+    assert [type(block) for block in solve(**TWO, worksheet={"key_title": "Lösung"}, border="aefgcd").question.key] == [
+        Map
+    ]
+
+
+def test_qgis_opens_on_a_whole_solution_with_its_border():
+    result = solve(**TRI_PUZZLE)
+    assert result.layers["border"].within(shapely.box(*result.view)).all()
+    assert not result.layers["board"].within(shapely.box(*result.view)).any()
+
+
 def test_marks_tell_labels_apart():
     assert marks(["black", "blue", "bronze", "R", "red", "3+4", "cat head"]) == ["K", "B", "Br", "R", "Re", "3+4", "Ch"]
 
@@ -207,4 +234,4 @@ def test_the_question_and_the_parts_show_the_pieces_as_listed():
     pieces = result.question.blocks[0].overlays[-3].features
     assert pieces.area.sum() == pytest.approx(outline.area)
     assert not pieces.intersects(outline).any()
-    assert len(result.question.key) == 2
+    assert result.question.key[1].overlays[1].features["label"].tolist()[:3] == ["yellow", "white", "green"]

@@ -92,6 +92,16 @@ class Drawing:
         captions = [f"Solution {number:,}" for number in range(1, self.drawn + 1)]
         return frames_layer(self.puzzle.board, *self.offsets, captions, **self._in_orbit(np.arange(self.drawn)))
 
+    @property
+    def view(self) -> tuple[float, float, float, float] | None:
+        """The first solution of the first two orbits: any more, and their spots are too small for their marks."""
+        if not self.drawn:
+            return None
+        firsts = (self.solved.orbit[: self.drawn] < 2) & (self.solved.element[: self.drawn] == 0)
+        west, south, east, north = self.frames[firsts].total_bounds.tolist()
+        margin = 2 * self.shapes.radius
+        return west - margin, south - margin, east + margin, north + margin
+
     def _in_orbit(self, solutions: Ints) -> dict[str, Any]:
         return {
             "orbit": self.solved.orbit[solutions] + 1,
@@ -157,7 +167,7 @@ class Drawing:
 
     @property
     def styles(self) -> dict[str, Style]:
-        pieces = Style(fill=PIECE.fill, width=PIECE.width, label="tag")
+        pieces = Style(fill=PIECE.fill, width=PIECE.width, label="tag", label_pt=11)
         return {name: pieces if name == "solutions" else self.spot_style for name in self.layers}
 
     @property
@@ -174,11 +184,10 @@ class Drawing:
     def y_columns(self, labellings: Labellings) -> dict[str, Any]:
         """Return the paper's Y: the labels of each cell, clockwise from its leftmost, then highest, corner."""
         tray, on_its_side = self.puzzle.tray, self.shapes.tails[:, ::-1] * -1
-        first = top_lefts(on_its_side, tray.starts[:-1], self.puzzle.board) - tray.starts[:-1]
+        starts = tray.starts[:-1]
+        first: Ints = top_lefts(on_its_side, starts, self.puzzle.board) - starts
+        spots: Ints = starts[:, None] + (first[:, None] + np.arange(tray.sides.max())) % tray.sides[:, None]
         return {
-            f"spot_{step + 1}": texts(
-                [*self.puzzle.labels, ""],
-                np.where(step < tray.sides, labellings[:, tray.starts[:-1] + (first + step) % tray.sides], NONE),
-            )
-            for step in range(tray.sides.max())
+            f"spot_{step + 1}": texts([*self.puzzle.labels, ""], np.where(step < tray.sides, labellings[:, at], NONE))
+            for step, at in enumerate(spots.T)
         }

@@ -10,6 +10,7 @@ import shapely
 from pandas import DataFrame
 
 from puzzlemap.geometry import sheet
+from puzzlemap.options import WorksheetOptions
 from puzzlemap.puzzles.common.answers import FAINT_BOARD, OUTLINE
 from puzzlemap.puzzles.matching.check import check
 from puzzlemap.puzzles.matching.layers import PIECE, Drawing, texts
@@ -19,7 +20,8 @@ from puzzlemap.result import Block, Cutting, Grid, Map, Overlay, Page, Part, Que
 NAME = Style(stroke=None, label="text", label_pt=16)
 TURN = Style(stroke=None, label="text", label_pt=9)
 MOST_IN_KEY = 12
-MOST_CELLS_ON_ONE_SHEET = 64
+MOST_CELLS_IN_TABLE = 64
+MOST_CELLS_ON_ONE_SHEET = 36
 
 
 def with_pages(result: Result, drawing: Drawing) -> Result:
@@ -29,6 +31,7 @@ def with_pages(result: Result, drawing: Drawing) -> Result:
         result,
         title="A new edge-matching puzzle" if spec.design else "An edge-matching puzzle",
         headline=headline,
+        view=drawing.view,
         pages=_Pages(drawing, headline),
         question=Printed(drawing).question(headline) if spec.worksheet else None,
         cutting=Printed(drawing).cutting() if spec.template else None,
@@ -122,7 +125,7 @@ class Printed:
 
     def first_solution(self) -> list[Block]:
         drawing, note = self.drawing, Text(self.legend(), "note")
-        if len(self.board) > MOST_CELLS_ON_ONE_SHEET:
+        if len(self.board) > MOST_CELLS_IN_TABLE:
             return [self.solution(drawing, 0, 0.75), note]
         columns = drawing.y_columns(drawing.solved.listed[:1])
         rows = drawing.layers["solutions"].iloc[: len(self.board)]
@@ -145,14 +148,14 @@ class Printed:
                 Overlay(hubs, NAME),
             ],
             backdrop=[Overlay(self.board.cells, PIECE), *border, self.outline],
-            captions={frame: f"{frame:,}" for frame in frames},
+            captions={frame: f"Solution {frame:,}" for frame in frames},
             frame_mm=min(2.05 * max(east - west, north - south) / self.shapes.radius, 170),
             noun="solutions",
         )
 
     def orbits(self) -> list[Block]:
         drawn, total = self.drawing.drawn, self.drawing.solved.solutions
-        notes = [f"The first {drawn:,} of {total:,} solutions are drawn."] * (drawn < total)
+        notes = [f"The GIS layers hold the first {drawn:,} of {total:,} solutions."] * (drawn < total)
         notes += ["Of those that differ only by a turn of the tray, one is printed."] * (len(self.drawing.elements) > 1)
         grid = replace(self._small_multiples(self.drawing), heading="Solutions")
         return [Text(" ".join(notes), "note"), grid] if notes else [grid]
@@ -224,9 +227,14 @@ class Printed:
         )
         check(self.puzzle, answers.layers, answers.frames)
         key: list[Block] = [Text(headline, "lead")]
-        if answers.drawn:
-            several = answers.solved.orbit[answers.drawn - 1] > 0
-            key.append(self._small_multiples(answers, MOST_IN_KEY) if several else self.solution(answers, 0, 0.6))
+        if answers.drawn and answers.solved.orbit[answers.drawn - 1]:
+            key.append(self._small_multiples(answers, MOST_IN_KEY))
+            if (answers.solved.orbits or np.inf) > MOST_IN_KEY:
+                key.append(Text("These are only the first few.", "note"))
+        elif answers.drawn:
+            key += [self.solution(answers, 0, 0.6), Text(self.legend(), "note")]
+        if answers.drawn and spec.worksheet and spec.worksheet.key_title != WorksheetOptions().key_title:
+            key = [block for block in key if not isinstance(block, Text)]  # it is in another language
         return Question(text=text, blocks=self.to_one_scale(), key=key)
 
     def cutting(self) -> Cutting:

@@ -1,6 +1,8 @@
 """A matching puzzle in the user's words, checked against its board."""
 
+import unicodedata
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +14,7 @@ from puzzlemap.geometry.board import Board
 from puzzlemap.puzzles.matching.sides import Sides
 from puzzlemap.puzzles.matching.spec import MOST_LABELS, MatchingSpec
 from puzzlemap.read.inputs import Inputs
-from puzzlemap.read.tables import ListedPiece, read_pieces
+from puzzlemap.read.tables import ListedPiece, labels_of, read_pieces
 from puzzlemap.result import Result
 from puzzlemap.search.matching.program import MOST_TERMS, terms
 from puzzlemap.search.matching.tray import NONE, Ints, Tray, gathered
@@ -104,7 +106,7 @@ def load(spec: MatchingSpec, inputs: Inputs) -> Matching:
         )
     with under("pieces"):
         pieces = () if spec.design else _pieces(spec, sides, inputs)
-    puzzle = Matching(spec, sides, pieces, _border(spec, sides))
+    puzzle = Matching(spec, sides, pieces, _border(spec, sides, pieces))
     key = "design" if spec.design else "pieces"
     limits.require_at_most(len(puzzle.labels), MOST_LABELS, "different labels", "Use fewer.", key=key)
     longest = max(puzzle.labels, key=len)
@@ -138,6 +140,8 @@ def _pieces(spec: MatchingSpec, sides: Sides, inputs: Inputs) -> tuple[ListedPie
             )
         if "" in labels:
             raise InputError(f'{which} has no label for side {labels.index("") + 1}. Give one, such as "blank".')
+        if odd := next((text for text in (name, *labels) if "Cc" in map(unicodedata.category, text)), None):
+            raise InputError(f"{odd!a} in {place or which} has a control character. Type it again.", key=key)
         if name in names:
             raise InputError(f"{which} has the name of an earlier piece. Give twins different names.")
         names.add(name)
@@ -153,18 +157,23 @@ def _pieces(spec: MatchingSpec, sides: Sides, inputs: Inputs) -> tuple[ListedPie
     return tuple(pieces)
 
 
-def _border(spec: MatchingSpec, sides: Sides) -> tuple[str, ...]:
-    edges = len(sides.border)
-    if spec.border is None or isinstance(spec.border, str):
-        return () if spec.border is None else (spec.border,) * edges
-    if len(spec.border) != edges:
+def _border(spec: MatchingSpec, sides: Sides, pieces: tuple[ListedPiece, ...]) -> tuple[str, ...]:
+    edges, border = len(sides.border), spec.border
+    if border is None:
+        return ()
+    if isinstance(border, str):
+        shown = {label for piece in pieces for label in piece.labels}
+        if border in shown or not set(labels_of(border)) <= shown:
+            return (border,) * edges
+        border = labels_of(border)  # a list, written as a piece may be
+    if len(border) != edges:
         rings = f" ({' + '.join(str(len(ring)) for ring in sides.rings[:12])}: outlines, then holes)"
         raise InputError(
-            f"The list has {counted(len(spec.border), 'label')}, but the border has {counted(edges, 'edge')}"
+            f"The list has {counted(len(border), 'label')}, but the border has {counted(edges, 'edge')}"
             f"{rings * (len(sides.rings) > 1)}. Give one label an edge, or one for all with no brackets.",
             key="border",
         )
-    return tuple(spec.border)
+    return tuple(border)
 
 
 def _doubts(puzzle: Matching) -> list[str]:
@@ -177,10 +186,18 @@ def _doubts(puzzle: Matching) -> list[str]:
     for key, labels in (("pairs", paired), ("border", dict.fromkeys(puzzle.border))):
         if unknown := [label for label in labels if label not in shown]:
             doubts.append(f'In "{key}", but on no piece: {_quoted(unknown)}. {suggestion(unknown[0], shown)}')
-    spellings = Counter(label.casefold() for label in shown if len(label) > 1 and label not in paired)
-    if alike := [label for label in shown if spellings[label.casefold()] > 1]:
-        doubts.append(f"These labels differ only in letter case, and do not match: {_quoted(alike)}.")
+    spellings = Counter(_spelling(label) for label in shown if label not in paired)
+    if alike := [label for label in shown if spellings[_spelling(label)] > 1]:
+        doubts.append(f"These labels look alike, but are spelled differently and do not match: {_quoted(alike)}.")
     return doubts
+
+
+def _spelling(label: str) -> str | float:
+    """Return what is left of a label without the differences that a slip or a spreadsheet makes."""
+    plain = "".join(filter(str.isprintable, unicodedata.normalize("NFKC", label))).rstrip(".") or label
+    with suppress(ValueError):
+        return float(plain)
+    return plain.casefold() if len(plain) > 1 else plain
 
 
 def _quoted(labels: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import yaml
@@ -61,7 +62,7 @@ def solve(puzzle: Matching, work: Work) -> Result:
     drawing = Drawing(puzzle, solved, drawn, [symmetries.group.names[turn] for turn in turns])
     check(puzzle, drawing.layers, drawing.frames)
 
-    summary = {
+    summary: dict[str, Any] = {
         "complete": solved.complete,
         "drawn": drawn,
         "cells": tray.cells,

@@ -18,11 +18,11 @@ from puzzlemap.read.tables import labels_of, text_of
 MOST_LABELS = 1_000
 
 _Typed = str | int | float
-_LISTS = list | tuple | np.ndarray
+_LISTS = (list, tuple, np.ndarray)
 
 
 def _label(value: object, *key: int) -> str:
-    if value is None or isinstance(value, _LISTS | Mapping) or not text_of(value):
+    if value is None or isinstance(value, (*_LISTS, Mapping)) or not text_of(value):
         raise invalid('a label is a word or a number. Write one, in quotes if it has a sign such as "#" or ":".', *key)
     return text_of(value)
 
