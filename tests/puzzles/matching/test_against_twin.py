@@ -13,7 +13,7 @@ from shapely.affinity import rotate
 from puzzlemap.search.matching import count, roots
 from puzzlemap.search.matching import solve as search
 from tests.puzzles.matching.samples import hexagon, load, rectangle, sides_of, solvable, solve, triangle
-from tests.puzzles.matching.twin import Twin
+from tests.puzzles.matching.twin import twin_of
 
 
 def layer(polygons):
@@ -49,13 +49,6 @@ def puzzles(draw):
     if draw(st.integers(0, 5)) == 0:
         keys["pieces"][0].reverse()
     return keys
-
-
-def twin_of(keys):
-    sides = sides_of(keys["board"])
-    middles = sides.board.vertices[sides.ends[sides.border]].mean(axis=1) @ [1, 1j]
-    border = keys["border"] and dict(zip(middles.tolist(), keys["border"], strict=True))
-    return Twin(sides.board.polygons, keys["pieces"], border, keys["pairs"], keys["rotate"])
 
 
 def as_if_long(*, memo):

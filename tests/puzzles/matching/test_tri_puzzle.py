@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from puzzlemap.puzzles.matching.formulas import fit, terms
-from tests.puzzles.matching.samples import TRI_PUZZLE, hexagon, macmahon, rectangle, sides_of, solve, triangle
+from tests.puzzles.matching.samples import TRI_PUZZLE, hexagon, load, macmahon, rectangle, sides_of, solve, triangle
+from tests.puzzles.matching.twin import twin_of
 
 PIECES_BY_POSITION = [10, 9, 14, 13, 12, 16, 5, 7, 3, 6, 4, 11, 1, 2, 8, 15]
 # Run apart, since highspy and OR-Tools each bring their own HiGHS and cannot share a process.
@@ -71,6 +72,25 @@ def test_the_fit_gives_the_papers_coefficients_and_they_hold_for_every_side():
             for left, right in (terms(side) @ np.transpose(both)).tolist()
         ]
         assert sorted(generated) == inner_matches(side)
+
+
+def test_a_fit_to_matches_listed_from_the_base_holds_only_for_its_own_side():
+    coefficients = fit([14, 7, 12, 2, 5, 10])
+    assert coefficients == [-8, 6, 1, 1, -2, 16]
+    for side in range(2, 9):
+        lefts = [left for (left, spot), (_, other) in inner_matches(side) if (spot, other) == (2, 3)]
+        assert (sorted(terms(side) @ coefficients) == lefts) == (side == 4)
+
+
+def test_spots_numbered_as_in_the_papers_text_give_no_solution():
+    keys = {**TRI_PUZZLE, "pieces": [piece.labels for piece in load(**TRI_PUZZLE).pieces], "pairs": (), "rotate": True}
+    twin = twin_of(keys)
+    assert len(twin.solutions()) == 1
+    for cell in twin.cells:
+        centre, middle = cell[0]
+        if abs(middle.real - centre.real) < 1e-3:  # its first side is on top, so it points down
+            cell[1:] = cell[:0:-1]
+    assert not twin.solutions()
 
 
 def test_positions_that_no_formula_gives_are_refused():

@@ -6,6 +6,8 @@ from collections import Counter
 
 import shapely
 
+from tests.puzzles.matching.samples import sides_of
+
 
 def _key(point):
     return complex(round(point.real, 3), round(point.imag, 3))
@@ -87,3 +89,10 @@ class Twin:
             middle = (complex(*ring[0]) + complex(*ring[-2])) / 2 - complex(row.dx, row.dy)
             found.setdefault(row.solution, set()).add(((_key(cells[row.cell]), self.place(middle)), row.label))
         return [frozenset(solution) for solution in found.values()]
+
+
+def twin_of(keys):
+    sides = sides_of(keys["board"])
+    middles = sides.board.vertices[sides.ends[sides.border]].mean(axis=1) @ [1, 1j]
+    border = keys["border"] and dict(zip(middles.tolist(), keys["border"], strict=True))
+    return Twin(sides.board.polygons, keys["pieces"], border, keys["pairs"], keys["rotate"])
