@@ -1,4 +1,4 @@
-# The twelve pentominoes on three classic boards, and two puzzles with many pieces.
+# The twelve pentominoes on two classic boards, and two puzzles with many pieces.
 puzzles:
   pentominoes-5x12:
     kind: tiling

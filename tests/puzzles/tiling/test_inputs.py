@@ -77,7 +77,7 @@ def test_one_list_of_cells_leaves_each_bare_in_turn():
     assert (summary["combinations"], summary["by_blocked"]) == (24, {"12": 2})
 
 
-@pytest.mark.parametrize("shift", [5, 5.5])
+@pytest.mark.parametrize("shift", [5, 5.5, 1e6])
 def test_a_board_in_parts_multiplies_their_counts(shift):
     cells = cell_polygons("square", shape_places("square", "rectangle", [4, 2]))
     board = sheet.layer([*cells, *sheet.moved(cells, shift, 0)])

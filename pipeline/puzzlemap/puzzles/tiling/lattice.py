@@ -94,13 +94,19 @@ class Grid:
         (left, low), color = pairs[0], (pairs[0][0] - pairs[0][1]) % 3 if self.name == "triangle" else 0
         return tuple([(i - left + color, j - low) for i, j in pairs])
 
-    def variants(self, shape: Shape, *, rotate: bool = True, flip: bool = True) -> dict[Shape, int]:
-        """Return the different ways that a shape may lie, each with the first of `motions` that gives it."""
-        found: dict[Shape, int] = {}
-        for number, (i, j) in enumerate((np.array(shape) @ self.motions).transpose(0, 2, 1).tolist()):
-            if (flip or number < self.turns) and (rotate or number % self.turns == 0):
-                found.setdefault(self.shape(zip(i, j, strict=True)), number)
-        return found
+    def different_motions(self, shape: Shape, *, rotate: bool = True, flip: bool = True) -> list[int]:
+        """Return for each different way that a shape may lie the first of `motions` that gives it."""
+        # Each cell is one number, whose rows are so wide that none wraps round, and whose remainder tells its color.
+        points = np.sort(np.array(shape) @ self.motions @ np.array([2**31, 1]), axis=1)
+        points -= points[:, :1] - points[:, :1] % (3 if self.name == "triangle" else 1)
+        found: dict[bytes, int] = {}
+        for number in range(0, (1 + flip) * self.turns, 1 if rotate else self.turns):
+            found.setdefault(points[number].tobytes(), number)
+        return list(found.values())
+
+    def variants(self, shape: Shape, *, flip: bool = True) -> list[Shape]:
+        """Return the different ways that a shape may lie."""
+        return [self.shape(cells) for cells in np.array(shape) @ self.motions[self.different_motions(shape, flip=flip)]]
 
     def drawn(self, places: Ints) -> Shape:
         """Return the shape of the cells at these places of a picture."""

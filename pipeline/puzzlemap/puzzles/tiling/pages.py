@@ -148,7 +148,7 @@ class Pages:
             pages.append(Page([self._counts()]))
         if len(self.answers):
             pages += self._solution_pages()
-        if len(puzzle.pieces) < len(puzzle.placements.variants) <= PRINTED_VARIANTS and not puzzle.spec.design:
+        if 2 * len(puzzle.pieces) < len(puzzle.placements.variants) <= PRINTED_VARIANTS and not puzzle.spec.design:
             pages.append(Page([self._variants()]))
         return pages
 

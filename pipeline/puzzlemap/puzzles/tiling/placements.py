@@ -22,6 +22,7 @@ COVERED_CELLS = 20_000_000
 """Placements times the cells of the largest piece."""
 MAPPED_PLACEMENTS = 100_000_000
 """Placements times symmetries."""
+_TABLE_POINTS = 4_000_000
 _FIX = "Use a smaller board, or fewer pieces."
 
 
@@ -73,34 +74,43 @@ _Block = tuple[Ints, Ints, Floats]
 """Placements of one piece: their cells, variants and angles."""
 
 
-def _on_lattice(number: int, piece: Piece, lattice: Lattice, cells: Ints, variants: list[Variant]) -> _Block:
-    """Slide every variant over the board, its first cell on each cell in turn."""
-    grid = lattice.grid
-    motions = np.array(list(grid.variants(piece.shape, rotate=piece.rotate, flip=piece.flip).values()))
-    shapes = np.array(piece.shape) @ grid.motions[motions]
-    mirrored, turns = np.divmod(motions, grid.turns)
-    before = len(variants)
-    for index, shape in enumerate(shapes):
-        variants.append(Variant(number, index, bool(mirrored[index]), int(turns[index]) * 360 // grid.turns, shape))
-    # A point is one number; the rows are so wide that no step of a piece wraps round onto another row.
-    steps, extent = shapes - shapes[:, :1], np.ptp(cells, axis=0)
-    stride = np.array([extent[1] + 2 * abs(steps).max() + 1, 1])
-    points = (cells - cells.min(axis=0)) @ stride
-    order = np.argsort(points)
-    variant, anchor = np.nonzero(grid.color(shapes[:, :1]) == grid.color(cells))
-    limits.require_at_most(len(anchor) * len(piece.shape), 5 * COVERED_CELLS, "cells of placements to try", _FIX)
-    reached = points[anchor] + (steps @ stride).T.take(variant, axis=1)
-    if points.max() < reached.size:
-        table = np.full(points.max() + 3, -1, np.int32)
-        table[points + 1] = np.arange(len(points))
-        covers = table.take(reached + 1, mode="clip")
-    else:
-        covers = order.take(np.searchsorted(points[order], reached), mode="clip")
-        covers[points[covers] != reached] = -1
-    fits = np.flatnonzero(covers.min(axis=0) >= 0)
-    # The grid's own mirror is turned with it.
-    angles = 2 * np.pi * turns / grid.turns + 2 * lattice.angle * mirrored
-    return covers.take(fits, axis=1).T, before + variant[fits], angles[variant[fits]]
+class _Slider:
+    """Slides every variant of a piece over a board on a grid, its first cell on each cell in turn."""
+
+    def __init__(self, lattice: Lattice, cells: Ints, pieces: Sequence[Piece]) -> None:
+        self.lattice, self.colors = lattice, lattice.grid.color(cells)
+        # A point is one number; the rows are so wide that no step of a piece wraps round onto another row.
+        reach = 4 * max(abs(along) for piece in pieces for cell in piece.shape for along in cell)
+        self.stride = np.array([np.ptp(cells[:, 1]) + 2 * reach + 1, 1])
+        self.points = (cells - cells.min(axis=0)) @ self.stride + 1
+        self.table: Ints | None = None
+        if (size := self.points.max() + 2) < _TABLE_POINTS:
+            self.table = np.full(size, -1, np.int32)
+            self.table[self.points] = np.arange(len(cells))
+
+    def _cells_at(self, points: Ints) -> Ints:
+        """Return the cell at each point, or -1."""
+        if self.table is not None:
+            return self.table.take(points, mode="clip")
+        order = np.argsort(self.points)
+        cells = order.take(np.searchsorted(self.points[order], points), mode="clip")
+        return np.where(self.points[cells] == points, cells, -1)
+
+    def block(self, number: int, piece: Piece, variants: list[Variant]) -> _Block:
+        grid, before = self.lattice.grid, len(variants)
+        motions = grid.different_motions(piece.shape, rotate=piece.rotate, flip=piece.flip)
+        shapes = np.array(piece.shape) @ grid.motions[motions]
+        mirrored, turns = np.divmod(motions, grid.turns)
+        for index, (flipped, turn) in enumerate(zip(mirrored.tolist(), turns.tolist(), strict=True)):
+            variants.append(Variant(number, index, bool(flipped), turn * 360 // grid.turns, shapes[index]))
+        variant, anchor = np.nonzero(grid.color(shapes[:, :1]) == self.colors)
+        limits.require_at_most(len(anchor) * len(piece.shape), 5 * COVERED_CELLS, "cells of placements to try", _FIX)
+        steps = ((shapes - shapes[:, :1]) @ self.stride).T
+        covers = self._cells_at(self.points[anchor] + steps.take(variant, axis=1))
+        fits = np.flatnonzero(covers.min(axis=0) >= 0)
+        # The grid's own mirror is turned with it.
+        angles = 2 * np.pi * turns / grid.turns + 2 * self.lattice.angle * mirrored
+        return covers.take(fits, axis=1).T, before + variant[fits], angles[variant[fits]]
 
 
 class _Fitter:
@@ -161,15 +171,12 @@ class _Fitter:
 
 def place(pieces: Sequence[Piece], board: Board, lattice: Lattice | None) -> Placements:
     """Return the placements of each piece in turn, with blocked cells taken as open."""
-    fitter = None if lattice and lattice.cells is not None else _Fitter(board)
+    placer = _Slider(lattice, lattice.cells, pieces) if lattice and lattice.cells is not None else _Fitter(board)
     blocks: list[_Block] = []
     variants: list[Variant] = []
     count, width = 0, 1
     for number, piece in enumerate(pieces):
-        if fitter:
-            blocks.append(fitter.block(number, piece, variants))
-        elif lattice and lattice.cells is not None:
-            blocks.append(_on_lattice(number, piece, lattice, lattice.cells, variants))
+        blocks.append(placer.block(number, piece, variants))
         if len(covers := blocks[-1][0]):
             count, width = count + len(covers), max(width, covers.shape[1])
         limits.require_at_most(count * width, COVERED_CELLS, "cells of placements", _FIX)

@@ -14,7 +14,7 @@ from puzzlemap.search.tiling.walk import WINDOW, Judge, Level, Tables, Words, gr
 from puzzlemap.search.work import Stop
 
 TABLE_BYTES = 1_500_000_000
-BATCH = 1024
+BATCH = 4096
 """Options tried at once: enough to hide the cost of a call, few enough to stay in the processor's cache."""
 STACK_BYTES = 32_000_000
 DEAD_BYTES = 128_000_000
@@ -148,8 +148,13 @@ def _counters(sizes: list[int], offset: int) -> tuple[Ints, Ints, int, int]:
     return np.array(lows), np.array(tops), values, offset
 
 
-def make_plan(problem: Problem, order: Ints, pivot: Pivot | None = None, place: int | None = None) -> Plan:
-    """Tabulate a search in `order`: from each of the pivot's places, or with the pivot fixed at one `place`."""
+def make_plan(
+    problem: Problem, order: Ints, pivot: Pivot | None = None, place: int | None = None, *, thorough: bool = False
+) -> Plan:
+    """Tabulate a search in `order`: from each of the pivot's places, or with the pivot fixed at one `place`.
+
+    A `thorough` plan looks for pockets in every byte, which only a long search repays.
+    """
     start, is_open, least, most = problem.start.copy(), np.append(problem.open, True), problem.least, problem.most
     usable = problem.usable
     if pivot and place is not None:
@@ -194,7 +199,9 @@ def make_plan(problem: Problem, order: Ints, pivot: Pivot | None = None, place: 
     fits = np.zeros(shape, np.uint64)
     tabulate(clashes, starts, reads, fits)
     if problem.connected:
-        rule_out_pockets(bits, position[problem.neighbours[order]], starts, reads, fits, int(smallest.min()))
+        beside = position[problem.neighbours[order]]
+        for byte in range(shape[1] if thorough else 1):
+            rule_out_pockets(bits, beside, starts, reads, fits, int(smallest.min()), byte)
 
     adds = np.zeros((len(clashes), words), np.uint64)
     add_up(adds, np.column_stack((bits, lows[piece])), np.ones(len(piece), np.int64))

@@ -61,9 +61,9 @@ def survey(plan: Plan, width: int = 128) -> Survey:
     return Survey(plan, steps)
 
 
-def _plan(problem: Problem, order: int, fixed: tuple[Pivot, int] | None) -> Plan:
+def _plan(problem: Problem, order: int, fixed: tuple[Pivot, int] | None, *, thorough: bool = False) -> Plan:
     cells = problem.orders[order]
-    return make_plan(problem, cells, *(fixed or (choose_pivot(problem, cells), None)))
+    return make_plan(problem, cells, *(fixed or (choose_pivot(problem, cells), None)), thorough=thorough)
 
 
 def _survey_order(problem: Problem, order: int, width: int, fixed: tuple[Pivot, int] | None) -> Survey:
@@ -105,7 +105,8 @@ def best_surveys(problem: Problem, first: Survey, work: Work) -> list[Survey]:
     if work.timed_out:
         return []
     return [
-        Survey(_plan(problem, int(order), fixed), steps) for fixed, (order, steps) in zip(fixings, chosen, strict=True)
+        Survey(_plan(problem, int(order), fixed, thorough=True), steps)
+        for fixed, (order, steps) in zip(fixings, chosen, strict=True)
     ]
 
 

@@ -69,15 +69,17 @@ def add_up(adds: Words, bits: Ints, amounts: Ints) -> None:
 
 
 @kernel
-def rule_out_pockets(bits: Ints, beside: Ints, starts: Starts, reads: Starts, fits: Words, smallest: int) -> None:
-    """Rule out the candidates that a cell's first byte shows to wall off a pocket smaller than any piece.
+def rule_out_pockets(
+    bits: Ints, beside: Ints, starts: Starts, reads: Starts, fits: Words, smallest: int, byte: int
+) -> None:
+    """Rule out the candidates that one byte of each cell's windows shows to wall off a pocket smaller than any piece.
 
-    This saves two steps in five, and costs the walk nothing. `bits` has the cells of each candidate, and `beside` the
-    neighbours of each cell. A pocket is an empty cell of the byte, with all the cells beyond the byte that it reaches.
+    The first byte alone saves two steps in five, and costs the walk nothing. A pocket is an empty cell of the byte,
+    with all that it reaches beyond the byte. `bits` has the cells of each candidate; `beside`, of each cell.
     """
     marks, pocket, flood = np.zeros(len(beside), np.int64), np.empty(smallest + beside.shape[1], np.int64), 0
     for cell in range(len(beside)):
-        low = int(np.int64(reads[cell, 0]))
+        low = reads[cell, byte // WINDOW] + 8 * (byte % WINDOW)
         for option in range(starts[cell + 1] - starts[cell]):
             wall, others = flood + 9, ~(ONE << np.uint64(option & 63))
             for side in range(bits.shape[1]):
@@ -99,7 +101,7 @@ def rule_out_pockets(bits: Ints, beside: Ints, starts: Starts, reads: Starts, fi
                     head += 1
                 value = either = 255 & ~rim & ~(1 << seed - low)
                 while size < smallest:
-                    fits[cell, 0, value | rim, option >> 6] &= others
+                    fits[cell, byte, value | rim, option >> 6] &= others
                     if not value:
                         break
                     value = (value - 1) & either
