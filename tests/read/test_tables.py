@@ -40,6 +40,9 @@ def read(tmp_path_factory):
         "a,b,c,d\nb,b,c,a\nd,a,c,c",
         "north,east,south,west\na,b,c,d\nb,b,c,a\nd,a,c,c",
         "left,right,top,bottom,name,notes\nd,b,a,c,1,worn\na,b,b,c,2\nc,a,d,c,3",
+        "ID,N,S,E,W\n1,a,c,b,d\n2,b,c,b,a\n3,d,c,a,c",
+        "T,B,L,R\na,c,d,b\nb,c,a,b\nd,c,c,a",
+        "up_color,bottom_color,left_color,right_color\na,c,d,b\nb,c,a,b\nd,c,c,a",
         "piece,1,2,3,4\n" + ROWS,
         "abcd\nbbca\ndacc",
         "name,sides\n1,abcd\n2,bbca\n3,dacc",
@@ -62,6 +65,11 @@ def test_a_piece_too_many_or_a_side_too_many_is_kept_for_the_error(read):
 
 def test_labels_may_hold_spaces_and_commas(read):
     assert read("1;dark red;1,5;2,5\n2;1,5;dark red;2,5", [3, 3])[0] == ("1", ("dark red", "1,5", "2,5"))
+
+
+def test_headings_put_the_sides_of_triangles_and_hexagons_in_order(read):
+    assert read("Left edge,Bottom edge,Right edge\nc,b,a", [3]) == [("1", tuple("abc"))]
+    assert read("id,NW,NE,W,E,SW,SE\n1,f,a,e,b,d,c", [6]) == [("1", tuple("abcdef"))]
 
 
 def test_a_data_frame():

@@ -18,8 +18,10 @@ TABLE_BYTES = 2_000_000
 _SEPARATORS = "\t;,| "
 _HEADER_WITHIN = 20
 _NAME = re.compile(r"(piece|tile|card)?[\s_-]*(id|name|no\.?|nr\.?|number|#)|piece|tile|card")
-_NUMBERED = re.compile(r"(?:side|edge|spot|label|colou?r)[\s_-]*(\d{1,3})")
-_CLOCKWISE = (("top", "right", "bottom", "left"), ("north", "east", "south", "west"), ("up", "right", "down", "left"))
+_SIDE = r"(?:side|edge|spot|label|colou?r)"
+_NUMBERED = re.compile(rf"{_SIDE}[\s_-]*(\d{{1,3}})")
+_SYNONYMS = {"up": "top", "north": "top", "east": "right", "down": "bottom", "south": "bottom", "west": "left"}
+_CLOCKWISE = ("top right bottom left", "right bottom left", "ne e se sw w nw", "n e s w", "t r b l", "u r d l")
 
 
 class ListedPiece(NamedTuple):
@@ -103,9 +105,10 @@ def _trimmed(rows: list[_Row]) -> list[_Row]:
 
 def _side_columns(header: Sequence[str]) -> list[int]:
     """Return the columns whose names say which side they are, clockwise."""
-    for names in _CLOCKWISE:
-        if set(names) <= set(header):
-            return [header.index(name) for name in names]
+    directions = [_SYNONYMS.get(word, word) for word in (re.sub(_SIDE, "", name).strip(" _-") for name in header)]
+    for names in map(str.split, _CLOCKWISE):
+        if set(names) <= set(directions):
+            return [directions.index(name) for name in names]
     numbered = [(int(found[1]), column) for column, name in enumerate(header) if (found := _NUMBERED.fullmatch(name))]
     return [column for _, column in sorted(numbered)]
 

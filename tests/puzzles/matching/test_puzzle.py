@@ -83,6 +83,7 @@ def test_no_solution_has_a_reason(keys, words):
         ({"pieces": {"a": "abcd"}}, "give a list"),
         ({"pieces": None}, 'needs "pieces"'),
         ({"border": list("abcde")}, "5 labels, but the border has 6 edges"),
+        ({"border": "free"}, "For a free border, remove"),
         ({"border": "aefgc"}, "5 labels, but the border has 6 edges"),
         ({"pieces": ["abcd", "abc\0"]}, "control character"),
         ({"pairs": ["a", "b"]}, "2 labels, not 1"),

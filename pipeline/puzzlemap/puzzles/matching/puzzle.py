@@ -163,6 +163,8 @@ def _border(spec: MatchingSpec, sides: Sides, pieces: tuple[ListedPiece, ...]) -
         return ()
     if isinstance(border, str):
         shown = {label for piece in pieces for label in piece.labels}
+        if pieces and border not in shown and border.lower() in ("free", "none"):
+            raise InputError(f'"{border}" is on no piece. For a free border, remove this key.', key="border")
         if border in shown or not set(labels_of(border)) <= shown:
             return (border,) * edges
         border = labels_of(border)  # a list, written as a piece may be
