@@ -38,6 +38,7 @@ def test_a_puzzle_overrides_the_page_key_by_key(read):
     [
         (STAR + "    sidez: 6\n", r'line 5: puzzles.star.sidez: .* Did you mean "sides"'),
         (STAR + "    draw: many\n", r'line 5: puzzles.star.draw: "many" .* whole number'),
+        (STAR + "    sides: 3, 4\n", r"line 5: puzzles.star.sides: .* in brackets: \[3, 4\]"),
         (STAR + "    draw: -1\n", r'line 5: .*"-1" is out of range. It must be at least 0'),
         (STAR + "    time_limit: nan\n", r'line 5: .*"nan"'),
         (STAR + "    draw: 1\n    DRAW: 2\n", "line 6: .*given twice"),

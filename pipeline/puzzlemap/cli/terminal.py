@@ -74,7 +74,7 @@ class TerminalProgress(Progress):
     def compiling(self) -> None:
         if not self._said_compiling:
             self._said_compiling = True
-            console.print("Compiling the searches for this machine. Later runs will not need to.", style="dim")
+            console.print("Compiling. Each search is compiled when first needed, and kept for later runs.", style="dim")
 
     @contextmanager
     def bar(self, label: str, units: int | None) -> Iterator[Advance]:
