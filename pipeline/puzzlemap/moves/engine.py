@@ -212,6 +212,5 @@ class Engine:
 
 
 def _too_far(distance: int, greatest: int) -> InputError:
-    return InputError(
-        f"No position is {distance} moves from home: the greatest distance is {greatest}.", key="distance"
-    )
+    message = f"No position is as far as {distance} from home: the greatest distance is {greatest}. Ask for no more."
+    return InputError(message, key="distance")

@@ -106,6 +106,8 @@ def test_offset_false_leaves_the_steps_on_the_users_squares():
     [
         ({"home": "abc", "pasting": {"right": "(2 1 0)", "up": "()"}}, "Square 1 is drawn to the right of square 0"),
         ({"home": "red Red"}, '"Red" and "red" are two colors'),
+        ({"home": "aab bcc"}, "one row of 2 squares"),
+        ({"home": "ab/cd"}, "one row of 5 squares"),
     ],
 )
 def test_likely_slips_get_a_notice(keys, notice):

@@ -95,6 +95,7 @@ def test_each_fault_of_a_spelled_out_factor_is_named(change, words):
         ({"factors": [{"poligon": 5}]}, 'Did you mean "polygon"'),
         ({"factors": [{}]}, "a factor needs"),
         ({"factors": PRISM, "moves": ["A", "Z"]}, 'moves: "Z" is not a twist'),
+        ({"factors": PRISM, "scramble": "U A"}, '{moves: "R U2"}'),
         ({"factors": PRISM, "site": {"lon": 0, "lat": 0}}, "site"),
         ({"factors": [cube(2, 4)], "template": True}, "folds from a net"),
     ],

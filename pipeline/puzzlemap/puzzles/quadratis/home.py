@@ -22,6 +22,7 @@ from puzzlemap.limits import require_at_most
 from puzzlemap.moves.model import Ints, Position
 from puzzlemap.options import Section, invalid
 from puzzlemap.puzzles.common.board import BoardSpec, LayerSource, PictureText
+from puzzlemap.puzzles.common.scramble import counted
 from puzzlemap.read.columns import column_texts, find_column
 from puzzlemap.read.inputs import Inputs
 from puzzlemap.read.layers import naming
@@ -73,8 +74,8 @@ class Home:
         places = picture.places - picture.places.min(axis=0)
         if len(places) != len(self.places):
             raise InputError(
-                f"The picture has {len(places)} squares, but home has {len(self.places)}. Draw it in the shape of "
-                'home, or write {moves: "R0 U4"}, {shuffle: 20} or {distance: [2, 4]}.'
+                f"The picture has {counted(len(places), 'square')}, but home has {len(self.places)}. Draw it in the "
+                'shape of home, or write {moves: "R0 U4"}, {shuffle: 20} or {distance: [2, 4]}.'
             )
         if missing := sorted(set(map(tuple, self.places.tolist())) - set(map(tuple, places.tolist()))):
             row, column = missing[0]
@@ -160,11 +161,23 @@ def _require_few(squares: int) -> None:
 def _from_picture(text: str, inputs: Inputs) -> Home:
     picture = read_picture(text, "square")
     _require_few(len(picture.labels))
-    if picture.doubt:
-        inputs.notices.append(picture.doubt)
+    if doubt := picture.doubt or _one_row_doubt(picture):
+        inputs.notices.append(doubt)
     board = board_of_grid("square", picture.places)
     places = picture.places - picture.places.min(axis=0)
     return Home(board, board.cells.assign(color=picture.labels), places, np.array([board.shortest_edge, 0]))
+
+
+def _one_row_doubt(picture: Picture) -> str:
+    """Without "|" YAML joins the rows by spaces, and each would be read as the name of a color."""
+    labels = picture.labels
+    like_rows = len(labels[0]) > 1 and len(set(map(len, labels))) == 1
+    if np.ptp(picture.places[:, 0]) or not (like_rows or "/" in labels):
+        return ""
+    return (
+        f'Home is read as one row of {len(labels)} squares. For several rows, write "home: |" and put each on a '
+        "line of its own."
+    )
 
 
 def _square_at(board: Board, cell: int) -> str:

@@ -157,8 +157,8 @@ class Quadratis:
 
     def describe(self) -> str:
         return (
-            f"Explore the {counted(self.model.colorings, 'coloring')} of {counted(len(self.home.places), 'square')} "
-            f"on a surface of genus {self.surface.genus}{', and solve the scramble' * bool(self.spec.scramble)}."
+            f"explore the {counted(self.model.colorings, 'coloring')} of {counted(len(self.home.places), 'square')} "
+            f"on a surface of genus {self.surface.genus}{', and solve the scramble' * bool(self.spec.scramble)}"
         )
 
     def solve(self, work: Work) -> Result:

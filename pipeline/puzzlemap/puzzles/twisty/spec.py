@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from puzzlemap.errors import InputError, under
 from puzzlemap.groups.chain import TABLE_ENTRIES
@@ -115,6 +115,13 @@ class TwistySpec(MovesSpec):
         BeforeValidator(_items, json_schema_input_type=list[str] | str),
     ] = None
     """Allow only these twists and their powers."""
+
+    @field_validator("scramble", mode="before")
+    @classmethod
+    def _no_picture(cls, value: object) -> object:
+        if isinstance(value, str | list):
+            raise invalid('say what kind of scramble this is: {moves: "R U2"}, {shuffle: 20} or {distance: 4}.')
+        return value
 
     def load(self, inputs: Inputs) -> TwistyPuzzle:
         with under("factors"):
