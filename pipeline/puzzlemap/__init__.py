@@ -29,3 +29,7 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'puzzlemap' has no attribute {name!r}")
     return getattr(import_module("puzzlemap.result" if name == "Result" else "puzzlemap.runner.api"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
 
+import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
@@ -16,12 +17,26 @@ def invalid(message: str, *key: str | int) -> PydanticCustomError:
     return PydanticCustomError("puzzlemap", "{message}", {"message": message, "key": key})
 
 
+class Garbled(str):
+    """Text that YAML has reflowed. That suits a title, but spoils a picture."""
+
+    why: str
+
+    @classmethod
+    def of(cls, text: str, why: str) -> "Garbled":
+        garbled = cls(text)
+        garbled.why = why
+        return garbled
+
+
 def _folded(value: object) -> object:
     return " ".join(value.lower().split()) if isinstance(value, str) else value
 
 
 def listed(value: object) -> object:
-    return list(value) if isinstance(value, list | tuple | range) else [value]
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    return list(value) if isinstance(value, list | tuple | range | np.ndarray) else [value]
 
 
 AnyCase = BeforeValidator(_folded)
@@ -52,9 +67,11 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, value: Any) -> Any:
-        if isinstance(value, cls) or not isinstance(value := cls.long_form(value), Mapping):
+        if isinstance(value, cls):
             return value
         known = [field.alias or name for name, field in cls.model_fields.items()]
+        if not isinstance(value := cls.long_form(value), Mapping):
+            raise invalid(f"this takes keys and values, as in {{{known[0]}: ...}}. Its keys are: {', '.join(known)}.")
         section = {}
         for typed, item in value.items():
             key = str(typed).strip().lower()

@@ -49,6 +49,8 @@ class Style:
     label_pt: float = 9
     visible: bool = True
     """Whether the layer is ticked when the QGIS project opens."""
+    piled: bool = False
+    """The features lie on one another, so QGIS makes their fill translucent."""
     time: str | None = None
     """A UTC datetime column, one second a step, for QGIS's Temporal Controller."""
 
@@ -135,6 +137,8 @@ class Question:
 
     text: str
     blocks: Sequence[Block]
+    blanks: Grid | None = None
+    """One row of boards to work on, of which as many are printed as the question's page has room for."""
     key: Sequence[Block]
     answer_line: bool = False
     """The answer is a number or a list of moves, which needs a line to write it on."""

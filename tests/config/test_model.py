@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from puzzlemap import InputError
@@ -45,7 +47,7 @@ def test_a_puzzle_overrides_the_page_key_by_key(read):
         (STAR + "    page:\n      paper: leter\n", r'line 6: puzzles.star.page.paper: .* Did you mean "letter"'),
         (STAR + "    page: {colors: {a: gren}}\n", r'page.colors.a: "gren" is not a color.*"green"'),
         (STAR + "    site: {lon: 3}\n", r'line 5: puzzles.star.site: the key "lat" is missing'),
-        (STAR + "    worksheet: maybe\n", 'line 5: puzzles.star.worksheet: "maybe"'),
+        (STAR + "    worksheet: maybe\n", "line 5: puzzles.star.worksheet: .*keys are: question"),
         (STAR.replace("figures", "figure"), r'line 3: .* Did you mean "figures"'),
         (STAR.replace("    kind: figures\n", ""), 'line 2: .*"kind" is missing'),
         ("formats: [pdf, gpgk]\n" + STAR, r'line 1: formats\[2\]: .* Did you mean "gpkg"'),
@@ -63,3 +65,22 @@ def test_an_error_says_where_what_and_what_to_do(read, text, words):
 def test_a_name_cannot_lead_out_of_the_output_folder(read, name):
     with pytest.raises(InputError, match="cannot name a folder"):
         read(STAR.replace("star:", f"'{name}':"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("\n      aa\n      bb", 'joins these rows into one. Put "|"'),
+        (" >\n      aa\n      bb", 'joins these rows into one. Put "|"'),
+        ("\n      x.x\n      #x#", "row on line 6 as a comment"),
+        ("\n      -  a\n      - bbb", "drops the spaces before a row"),
+    ],
+)
+def test_a_picture_that_yaml_would_change_is_refused(read, rows, words):
+    with pytest.raises(InputError, match=re.escape(words)):
+        read(f"puzzles:\n  p:\n    kind: quadratis\n    home:{rows}\n")
+
+
+def test_other_text_may_run_over_lines_and_lists_may_be_ragged(read):
+    star = read(STAR + "    title: A long\n      title #to do\n    sides:\n      - 3\n      -   4\n").puzzles["star"]
+    assert (star.title, star.sides) == ("A long title", [3, 4])

@@ -49,6 +49,11 @@ def test_aliases_and_merges_are_written_out(read):
         ("a:\n  ###\n  #.#\n", 'comment. Draw with "x"'),
         ("a: x # #", 'comment. Draw with "x"'),
         ("a: |\n   # #\n  # # #\n   # #\n", "row on line 3 as a comment"),
+        ("title: Puzzle #3", '"#3" as a comment'),
+        ("a: {b: big, or small}", "a comma ends a value"),
+        ("a: {paper:A4}", 'space after the ":"'),
+        ("a: {b: #ff0000}\nc: 1", "#ff0000 as a comment"),
+        ('a: "C:\\Users"', "backslash"),
         ("{[a]: 1}", "plain text"),
     ],
 )

@@ -32,7 +32,7 @@ def test_it_shows_every_puzzle_offline_with_links_that_lead_to_files(browser, in
     assert page.locator("h2").first.text_content() == TITLE
     assert page.locator("img").evaluate_all("images => images.map(image => image.naturalWidth)") == [1200, 1200]
     assert "100" in page.locator("article").first.locator("dd").all_text_contents()
-    assert {"Worksheet", "Play", "Open in QGIS"} <= set(page.locator(".actions a").all_text_contents())
+    assert {"Worksheet", "Play", "Layers for QGIS"} <= set(page.locator(".actions a").all_text_contents())
     for link in page.locator("a").evaluate_all("links => links.map(link => link.href)"):
         assert Path(url2pathname(urlsplit(link).path)).exists(), link
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -1,4 +1,5 @@
 import geopandas
+import numpy as np
 import pytest
 import shapely
 from matplotlib.figure import Figure
@@ -66,3 +67,57 @@ def test_accents_match_however_they_are_stored(tmp_path):
     }
     results = puzzlemap.run(write_config(tmp_path, puzzles, formats=[]))
     assert [result.summary["solutions"] for result in results.values()] == [1, 1]
+
+
+def test_solve_takes_numpy_values_and_shapely_cells():
+    cells = [shapely.box(x, 0, x + 1, 1) for x in range(3)]
+    result = puzzlemap.solve(kind="figures", board=cells, n_cells=np.arange(2, 4), sides={4}, workers=np.int64(1))
+    assert result.summary["figures"] == 3
+
+
+def test_writing_a_second_result_into_a_folder_deletes_nothing(tmp_path):
+    result = puzzlemap.solve(**STAR, sides=3)
+    result.layers["mine"] = result.layers["board"].head(2)
+    for result.name in ("one", "two"):
+        puzzlemap.write(result, tmp_path)
+    assert {"one.gpkg", "one.pdf", "two.gpkg", "two.pdf", "shp/mine.shp"} <= set(contents(tmp_path))
+
+
+def test_a_run_does_not_replace_its_own_input(tmp_path):
+    config = write_config(tmp_path, {"mine": STAR | {"board": "mine/mine.gpkg"}}, output=".", formats=["gpkg"])
+    (tmp_path / "mine").mkdir()
+    geopandas.read_file(STAR["board"]).to_file(tmp_path / "mine/mine.gpkg")
+    before = contents(tmp_path / "mine")
+    with pytest.raises(puzzlemap.OutputError, match="this puzzle's input"):
+        puzzlemap.run(config)
+    assert contents(tmp_path / "mine") == before
+
+
+def test_only_a_puzzles_own_unused_colors_get_a_notice(tmp_path):
+    puzzle = {"kind": "quadratis", "home": ["aa", "bb"], "page": {"colors": {"a": "gold", "B": "red"}}}
+    config = write_config(tmp_path, {"p": puzzle}, formats=[], page={"colors": {"z": "blue"}})
+    assert puzzlemap.run(config)["p"].notices == ['page.colors: nothing is called "B". Did you mean "b"?']
+
+
+def test_an_old_gallery_keeps_no_link_to_what_is_gone(tmp_path):
+    for formats in (["html", "gpkg"], []):
+        puzzlemap.run(write_config(tmp_path, {"star": STAR | {"sides": 3}}, formats=formats))
+        assert ("star.gpkg" in (tmp_path / "outputs/index.html").read_text("utf-8")) == bool(formats)
+
+
+@pytest.mark.parametrize("paper", ["a5", "a4"])
+def test_a_question_and_its_answer_line_share_a_page(tmp_path, poppler, paper):
+    page = {"paper": paper, "landscape": True, "max_pages": 1}
+    puzzlemap.write(puzzlemap.solve(**STAR, sides=3, worksheet=True, page=page), tmp_path)
+    question, _ = poppler.texts(tmp_path / "figures-worksheet.pdf")
+    assert ("Answer" in question, "…" in question) == (True, False)
+
+
+def test_doubtful_boards_get_a_notice():
+    def notices(board):
+        return puzzlemap.solve(kind="figures", board=board, sides=4).notices
+
+    assert '"0" too' in notices({"grid": "square", "picture": ["010", "111"]})[0]
+    assert "planar: true" in notices(geopandas.GeoSeries([shapely.box(10, 50, 10.01, 50.01)], crs=4326))[0]
+    noughts_and_crosses = [line for k in (1, 2) for line in ([[k, 0], [k, 3]], [[0, k], [3, k]])]
+    assert "marks 8 such places" in notices({"lines": noughts_and_crosses})[-1]

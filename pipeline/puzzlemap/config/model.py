@@ -44,6 +44,7 @@ class Config:
     tree: Tree
     output: Path
     formats: Sequence[str]
+    page: PageOptions
     puzzles: dict[str, PuzzleSpec]
 
 
@@ -64,7 +65,7 @@ def read_config(path: Path) -> Config:
             puzzles[name] = spec.model_copy(update={"page": _over(settings.page, spec.page)})
     except InputError as error:
         raise tree.locate(error) from None
-    return Config(tree, path.parent / Path(settings.output).expanduser(), settings.formats, puzzles)
+    return Config(tree, path.parent / Path(settings.output).expanduser(), settings.formats, settings.page, puzzles)
 
 
 def read_spec(keys: object) -> PuzzleSpec:

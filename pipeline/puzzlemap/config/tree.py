@@ -3,7 +3,6 @@
 No scalar is interpreted here, so `no` and `007` stay as typed, and no tag can construct an object.
 """
 
-import re
 import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,11 +10,10 @@ from pathlib import Path
 import yaml
 
 from puzzlemap import limits
+from puzzlemap.config.slips import syntax_fix, text_of
 from puzzlemap.errors import InputError, Key, LimitError
 
 PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map")}
-DRAWN_ROW = re.compile(r"\s*#[#.\sx^v]*")
-DRAW_WITH_X = 'Draw with "x" instead of "#", or put each row in quotes.'
 
 
 @dataclass
@@ -82,21 +80,7 @@ def _syntax_error(path: Path, source: str, error: yaml.YAMLError) -> InputError:
         failure.place = str(path)
         return failure
     number = error.problem_mark.line
-    lines = source.split("\n")
-    before, line = "".join(lines[number - 1 : number]), "".join(lines[number : number + 1])
-    if "\t" in line:
-        fix = "Indent with spaces, not tabs."
-    elif "\xa0" in before + line:
-        fix = "Replace the no-break spaces on this line, or the one before, with plain ones."
-    elif line.startswith("```"):
-        fix = "Remove the ``` lines, which were copied with the config."
-    elif "another document" in str(error.problem):
-        fix = 'Remove the "---": all puzzles go under one "puzzles".'
-    else:
-        fix = (
-            'Check the indentation and brackets, and quote text that holds ": ". '
-            'If a picture\'s first row is indented more than the others, start it with "." or write "|2".'
-        )
+    fix = syntax_fix(error, source.split("\n"), number)
     context = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
     failure = InputError(f"not valid YAML: {error.problem}{context}. {fix}")
     failure.place = f"{path}, line {number + 1}"
@@ -120,9 +104,7 @@ class _Converter:
         if isinstance(node, yaml.SequenceNode):
             return [self.value(item, (*key, index), node) for index, item in enumerate(node.value)]
         assert isinstance(node, yaml.ScalarNode)
-        if owner:
-            self._refuse_lost_text(node, key, owner)
-        return node.value
+        return text_of(node, self.source, key, owner) if owner else node.value
 
     def _count(self, node: yaml.Node, key: Key) -> None:
         """Aliases can make a small file large, or endless."""
@@ -154,24 +136,3 @@ class _Converter:
                 raise InputError('"<<" takes an alias of keys, such as "<<: *star".', key=(*key, "<<"))
             merged |= base
         return merged | own
-
-    def _refuse_lost_text(self, node: yaml.ScalarNode, key: Key, owner: yaml.Node) -> None:
-        """YAML takes "#" for a comment, which silently cuts pictures and colors. Look past the node's end."""
-        end = node.end_mark
-        rest = "".join(self.source[end.line : end.line + 1])[end.column :]
-        if node.style in {"|", ">"}:
-            for number in range(end.line, len(self.source)):
-                line = self.source[number]
-                if DRAWN_ROW.fullmatch(line) and line.index("#") > owner.start_mark.column:
-                    message = f"YAML reads the row on line {number + 1} as a comment, not as part of the picture."
-                    raise InputError(f"{message} {DRAW_WITH_X}", key=key)
-                if line.strip():
-                    break
-        elif not node.style and not node.value:
-            if re.match(r"\s*#[0-9a-fA-F]{3,8}\b", rest):
-                raise InputError(f"YAML reads {rest.split()[0]} as a comment. Put it in quotes.", key=key)
-            if any(DRAWN_ROW.fullmatch(text) for text in (rest, *self.source[end.line + 1 : end.line + 2])):
-                raise InputError(f'has no value, because YAML reads "#" as a comment. {DRAW_WITH_X}', key=key)
-            raise InputError("has no value. Give it one, or remove it.", key=key)
-        elif not node.style and DRAWN_ROW.fullmatch(rest) and re.fullmatch(r"[#.\sx^v]+", node.value):
-            raise InputError(f'YAML reads "{rest.strip()}" as a comment. {DRAW_WITH_X}', key=key)

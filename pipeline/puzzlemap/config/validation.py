@@ -76,8 +76,8 @@ def _message(error: ErrorDetails) -> str:
         if isinstance(last, int):
             return f"has {len(error['input'])} of the values, and needs at least {last + 1}."
         return f'the key "{last}" is missing. Add it.'
-    if error["loc"][-1:] == (0,) and isinstance(error["input"], str) and "," in error["input"]:
-        return f"{given} does not fit here. A list goes in brackets: [{given[1:-1]}]."
+    if error["loc"][-1:] == (0,) and len(items := re.split(r",|(?<=\d) ?[x× ] ?(?=\d)", given.strip('"'))) > 1:
+        return f"{given} does not fit here. A list goes in brackets: [{', '.join(map(str.strip, items))}]."
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", context["expected"]) or re.findall(r"\d+", context["expected"])
         return f"{given} is not a choice. {suggestion(str(error['input']), choices)}"

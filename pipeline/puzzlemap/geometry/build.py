@@ -57,7 +57,7 @@ def _name_overlap(polygons: Geometries, names: Sequence[str], placement: Placeme
             share = 100 * shared.area / min(polygon.area, polygons[other].area)
             spot = polygon if shared.is_empty else shared
             place = placement.places(shapely.get_coordinates(spot.point_on_surface()))[0]
-            fix = "Delete or redraw one of them in QGIS."
+            fix = 'Delete or redraw one in QGIS. If they are the outlines of a drawing, use its "Polygons to lines".'
             if share < 20:
                 depth = 4 * shared.area / spot.length / placement.scale
                 fix = f'Snap them in QGIS, or raise "tolerance" to about {2 * depth:.1g}.'

@@ -1,6 +1,7 @@
 """Near misses: what a drawing almost does, and would change the answer if it did."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,11 +27,20 @@ class Problem(NamedTuple):
     size: float = 0.0
 
 
+def _split(line: shapely.LineString, corners: set[tuple[float, ...]]) -> list[shapely.LineString]:
+    points = list(line.coords)
+    cuts = [0, *(number for number, point in enumerate(points[1:-1], 1) if point in corners), len(points) - 1]
+    return [shapely.LineString(points[start : end + 1]) for start, end in pairwise(cuts)]
+
+
 def loose_lines(loose: Geometries, cells: Geometries) -> Iterator[Problem]:
     """Find the ends that almost touch a line, and then the other lines that bound nothing."""
     if not len(loose):
         return
-    lines = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(loose)))
+    merged = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(loose)))[:_MOST]
+    # Two stubs that leave the same corner of a cell are two lines.
+    corners = set(map(tuple, shapely.get_coordinates(cells).tolist()))
+    lines = [part for line in merged for part in _split(line, corners)]
     drawing = np.concatenate([loose, shapely.boundary(cells)])
     tree = shapely.STRtree(drawing)
     near = 2 * NEAR * np.median(np.concatenate([shapely.length(loose), shapely.length(cells) / 3]))

@@ -6,7 +6,7 @@ place, again the manifest last. An error or Ctrl-C undoes the renames; after a k
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -55,8 +55,8 @@ class OutputFolder:
         finally:
             lock.release()
 
-    def target(self, name: str) -> "Target":
-        return Target(self.path / name, self.path / f".{name}.new")
+    def target(self, name: str, inputs: Collection[Path] = ()) -> "Target":
+        return Target(self.path / name, self.path / f".{name}.new", inputs)
 
     def checkpoint(self, name: str) -> Path:
         return self.path / f".{name}.checkpoint"
@@ -68,6 +68,8 @@ class Target:
 
     path: Path
     staging: Path
+    inputs: Collection[Path] = ()
+    """The files that the outputs are made from."""
 
     def current(self, fingerprint: str) -> Manifest | None:
         """Return the manifest, if the outputs came from this input and are still as they were written."""
@@ -121,8 +123,15 @@ class Target:
                     )
 
     def _swap(self, new: Manifest) -> list[str]:
-        old = (read_manifest(self.path) or Manifest()).files
+        earlier = read_manifest(self.path)
+        old = earlier.files if earlier and earlier.name == new.name else {}
         self._refuse_open_geopackages(old | new.files)
+        for name in old | new.files:
+            if (self.path / name).resolve() in self.inputs:
+                raise OutputError(
+                    f"{self.path / name} is this puzzle's input, and an output would replace it. Copy it to another "
+                    "folder, or rename the puzzle."
+                )
         arriving = [name for name in new.files if (self.staging / name).exists()]
         leaving = [name for name in (*arriving, *sorted(old.keys() - new.files)) if os.path.lexists(self.path / name)]
         changed = [
@@ -139,7 +148,7 @@ class Target:
         for folder in {(self.path / name).parent for name in leaving} - {self.path}:
             with suppress(OSError):  # it stays if anything is left in it
                 folder.rmdir()
-        return [f"{self.path / name} had been changed, so it is kept as {aside[name].name}." for name in changed]
+        return [f"{self.path / name} was yours or changed, so it is kept as {aside[name].name}." for name in changed]
 
     def _places_aside(self, changed: list[str], leaving: list[str]) -> dict[str, Path]:
         """Choose a free name for each changed file. A shapefile's parts only work together, so they move together."""

@@ -17,7 +17,7 @@ PURPOSES = {
     "play.html": "Play",
     "{}-worksheet.pdf": "Worksheet",
     "{}-template.pdf": "Template",
-    "{}.qgz": "Open in QGIS",
+    "{}.gpkg": "Layers for QGIS",
 }
 
 
@@ -45,6 +45,10 @@ def card_of(result: Result, notices: list[str]) -> Card:
         numbers=dict(list(numbers.items())[:HEADLINE_NUMBERS]),
         notices=notices,
     )
+
+
+def has_gallery(folder: OutputFolder) -> bool:
+    return "index.html" in (read_manifest(folder.path) or Manifest()).files
 
 
 def publish_gallery(folder: OutputFolder, names: Iterable[str]) -> list[str]:

@@ -25,6 +25,8 @@ class Card(BaseModel):
 
 class Manifest(BaseModel):
     version: int = VERSION
+    name: str = ""
+    """Of the puzzle. To a puzzle of another name, the files listed here are the user's."""
     fingerprint: str | None = None
     """Of the input. None if the outputs must never be taken as final."""
     files: dict[str, str] = {}

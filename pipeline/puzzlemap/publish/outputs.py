@@ -20,7 +20,7 @@ def publish(
     with target.building() as folder:
         _write_text(result, folder)
         notices = [*result.notices, *_write_gis(result, folder, formats), *_write_paper(result, folder, formats)]
-        manifest = Manifest(fingerprint=fingerprint, card=card_of(result, list(dict.fromkeys(notices))))
+        manifest = Manifest(name=result.name, fingerprint=fingerprint, card=card_of(result, [*dict.fromkeys(notices)]))
         return manifest, target.commit(manifest)
 
 

@@ -73,5 +73,10 @@ def read_board(
                 notices.append("it holds both polygons and lines, so all are cut into cells as lines.")
             lines = np.where(dimension == 2, features.boundary.to_numpy(), features.geometry.to_numpy())
             board = board_of_lines(GeoDataFrame(geometry=lines, crs=features.crs), tolerance=tolerance, planar=planar)
+    if planar is None and board.placement.plane is not None:
+        notices.append(
+            "it is in degrees at a real place, so it is measured in metres on the ground, where a degree east is "
+            "shorter than a degree north. If it is only a drawing, give the board planar: true."
+        )
     inputs.notices += [f"{source_name(source)}: {notice}" for notice in notices]
     return board

@@ -11,6 +11,8 @@ from puzzlemap.errors import InputError
 from puzzlemap.geometry.arrays import Ints
 from puzzlemap.geometry.grids import GridName
 
+_BLANKS = set("0-_")  # what people also type for no cell
+
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -36,6 +38,9 @@ def _characters(row: str) -> list[str]:
 def _doubt(words: list[list[str]], by_word: bool) -> str:
     """Return a notice if rows of characters look like rows of words, or the other way round."""
     counts = [len(row) for row in words]
+    used = {character for row in words for word in row for character in word}
+    if len(used) > 1 and len(used - _BLANKS) == 1 and not used & {"."}:
+        return f'Every character of the picture is a cell, "{min(used & _BLANKS)}" too. For no cell, write ".".'
     every = [word for row in words for word in row if word.strip(".")]
     longest = max(every, key=len)
     if by_word and len(longest) > 1 and len(set("".join(every)) - {"."}) == 1:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 from puzzlemap.config.model import FORMATS, check_name, read_config, read_spec
 from puzzlemap.publish.folder import OutputFolder, Target
 from puzzlemap.publish.outputs import publish
-from puzzlemap.result import Result
+from puzzlemap.result import Result, Style
 from puzzlemap.runner.batch import Batch, worker_count
 from puzzlemap.runner.job import Job
 from puzzlemap.search.work import Work
@@ -77,5 +78,6 @@ def write(result: Result, folder: str | PathLike[str]) -> None:
     with output.locked():
         target = Target(output.path, output.path / ".new")
         notices = target.prepare()
-        manifest, moved = publish(result, target, FORMATS, None)
+        styles = dict.fromkeys(result.layers, Style()) | result.styles  # the user may have added a layer
+        manifest, moved = publish(replace(result, styles=styles), target, FORMATS, None)
     result.notices = [*manifest.card.notices, *notices, *moved]

@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 
 from puzzlemap.config.model import Config
 from puzzlemap.errors import InputError, suggestion, under
 from puzzlemap.publish.folder import OutputFolder
-from puzzlemap.publish.gallery import publish_gallery
+from puzzlemap.publish.gallery import has_gallery, publish_gallery
 from puzzlemap.publish.manifest import Manifest
 from puzzlemap.publish.outputs import publish
 from puzzlemap.result import Result
@@ -37,9 +38,9 @@ def worker_count(asked: int | None) -> int:
     """Default to the cores that this process may use."""
     if asked is None:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not isinstance(asked, int) or not 1 <= asked <= MAX_WORKERS:
+    if not isinstance(asked, Integral) or not 1 <= asked <= MAX_WORKERS:
         raise InputError(f'"{asked}" is not a number from 1 to {MAX_WORKERS}.', key="workers")
-    return asked
+    return int(asked)
 
 
 def _about_progress(checkpoint: Checkpoint, work: Work) -> Iterator[str]:
@@ -127,11 +128,11 @@ class Batch:
                 except Exception as error:
                     outcome = self._failed(job.name, error)
                 yield outcome
-            if "html" in self.config.formats:
+            if "html" in self.config.formats or has_gallery(self.folder):  # an old one would link to what is gone
                 self.notices += publish_gallery(self.folder, self.config.puzzles)
 
     def _run_one(self, job: Job, fingerprint: str) -> Outcome:
-        target = self.folder.target(job.name)
+        target = self.folder.target(job.name, job.inputs.paths)
         notices = target.prepare()
         manifest = None if self.force else target.current(fingerprint)
         if manifest and self.skip:
@@ -147,7 +148,7 @@ class Batch:
                 checkpoint=checkpoint,
                 cluster=self._cluster,
             )
-            result = job.solve(work)
+            result = job.solve(work, shared_colors=self.config.page.colors)
             if not manifest:
                 # Without a fingerprint the next run does not skip this puzzle, and so carries on.
                 with self.progress.bar("Writing", None):

@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from puzzlemap.errors import LimitError, under
+from puzzlemap.errors import LimitError, suggestion, under
 from puzzlemap.publish.site import site_crs
 from puzzlemap.puzzles.common.spec import Puzzle, PuzzleSpec
 from puzzlemap.read.inputs import Inputs
@@ -41,21 +42,30 @@ class Job:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
 
-    def solve(self, work: Work) -> Result:
+    def solve(self, work: Work, *, shared_colors: Collection[str] = ()) -> Result:
+        """`shared_colors` are the labels colored for a whole config, which this puzzle need not have."""
         spec = self.spec
         try:
             result = self.puzzle.solve(work)
         except MemoryError:
             raise LimitError('this needs more memory than is free. Lower "draw", or try a smaller puzzle.') from None
+        unused = _unused_colors(result, [label for label in spec.page.colors if label not in shared_colors])
         return replace(
             result,
             name=self.name,
             title=spec.title or result.title or self.name,
             credit=spec.credit or result.credit,
             summary={"schema": SUMMARY_SCHEMA, "kind": spec.kind, **result.summary},
-            notices=list(dict.fromkeys([*self.inputs.notices, *result.notices])),
+            notices=list(dict.fromkeys([*self.inputs.notices, *result.notices, *unused])),
             page=spec.page,
             worksheet=spec.worksheet,
             template=spec.template,
             site=spec.site,
         )
+
+
+def _unused_colors(result: Result, labels: Collection[str]) -> Iterator[str]:
+    known = dict.fromkeys(category for style in result.styles.values() for category in style.categories)
+    for label in labels:
+        if known and label not in known:
+            yield f'page.colors: nothing is called "{label}". {suggestion(label, known)}'

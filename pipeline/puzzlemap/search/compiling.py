@@ -1,6 +1,7 @@
-"""Noticing when Numba compiles, which only a first run does."""
+"""Noticing when Numba compiles a kernel, or loads one from its cache."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -8,36 +9,35 @@ from typing import Any
 
 
 class CompileClock:
-    """While entered, announces compiling and adds up the time that it takes."""
+    """While entered, announces compiling, and adds up the time that compiling and loading take."""
 
     def __init__(self, announce: Callable[[], None]) -> None:
         self._announce = announce
         self._depth = 0
         self._since = self._total = 0.0
+        self._lock = threading.Lock()
         self._listening: list[ExitStack] = []
 
     def seconds(self) -> float:
-        return self._total + (time.monotonic() - self._since if self._depth else 0)
+        with self._lock:
+            return self._total + (time.monotonic() - self._since if self._depth else 0)
 
-    def _notify(self, event: Any) -> None:
-        # Numba compiles under one global lock, so these events never interleave.
-        if event.is_start:
-            if not self._depth:
-                self._since = time.monotonic()
-                self._announce()
-            self._depth += 1
-        elif self._depth:
-            self._total += time.monotonic() - self._since if self._depth == 1 else 0
-            self._depth -= 1
+    def _time(self, event: Any) -> None:
+        with self._lock:
+            now = time.monotonic()
+            self._total += now - self._since if self._depth else 0
+            self._since, self._depth = now, max(self._depth + (1 if event.is_start else -1), 0)
 
     def __enter__(self) -> None:
         stack = ExitStack()
         # A solver that has not imported Numba has nothing to compile, and should not pay for the import.
         if not self._listening and (events := sys.modules.get("numba.core.event")):
-            methods = {"on_start": staticmethod(self._notify), "on_end": staticmethod(self._notify)}
-            listener = type("Listener", (events.Listener,), methods)()
-            stack.enter_context(events.install_listener("numba:compile", listener))
+            for kind, notify in (("numba:compiler_lock", self._time), ("numba:compile", lambda _: self._announce())):
+                methods = dict.fromkeys(["on_start", "on_end"], staticmethod(notify))
+                stack.enter_context(events.install_listener(kind, type("Listener", (events.Listener,), methods)()))
         self._listening.append(stack)
 
     def __exit__(self, *_error: object) -> None:
         self._listening.pop().close()
+        if not self._listening:  # a thread that is still compiling will not be heard to end
+            self._total, self._depth = self.seconds(), 0

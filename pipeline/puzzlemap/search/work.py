@@ -61,13 +61,14 @@ class Work:
     """Whether `time_limit` has cut a search short."""
 
     def __post_init__(self) -> None:
-        self._started = time.monotonic()
+        self._started: float | None = None
         self._compiling = CompileClock(self.progress.compiling)
 
     def seconds_left(self) -> float:
-        """Of `time_limit`, which compiling does not use up."""
+        """Of `time_limit`, which runs from the first time that this is asked. Compiling does not use it up."""
         if self.time_limit is None:
             return float("inf")
+        self._started = self._started or time.monotonic()
         return self.time_limit + self._compiling.seconds() - (time.monotonic() - self._started)
 
     def run(

@@ -108,13 +108,13 @@ class Section:
                 return [Multiples(block, paper.page, paper.column_width, block.frame_mm / max(paper.scale, 1))]
 
     def _frame_zooms(self) -> tuple[float, float]:
-        """Return the least and the greatest zoom of frames. Rows that can stay on one line do."""
+        """Return the least and the greatest zoom of frames. Without `per_page`, rows that can stay on one line do."""
+        if any(grid.per_page for grid in self.grids):
+            return _LEAST_ZOOM, _MOST_ZOOM
         least, most = 1.0, _MOST_ZOOM if self.grids else 1.0
         for grid in self.grids:
             if len(grid.rows) > 1 and grid.keeps_rows(TIGHT_ZOOM):
                 most = min(most, _largest(TIGHT_ZOOM, _MOST_ZOOM, grid.keeps_rows))
-        if any(grid.per_page for grid in self.grids):
-            return _LEAST_ZOOM, _MOST_ZOOM if all(grid.longest > (grid.per_page or 0) for grid in self.grids) else most
         return min(least, most), most
 
     def _poured(self, most: int, zoom: Zoom) -> Flow:

@@ -1,5 +1,7 @@
 """A question to hand out, then its answer key. Every word on the question's pages is one that the user can replace."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from puzzlemap.publish.paper.flow import Flow, Strip, Zoom
 from puzzlemap.publish.paper.fonts import Font
 from puzzlemap.publish.paper.layout import Section
 from puzzlemap.publish.paper.stationery import Stationery
-from puzzlemap.result import HAIRLINE, Result, Text
+from puzzlemap.result import HAIRLINE, Grid, Result, Row, Text
 
 _FONT = Font(10.5)
 _RULED = 10.0  # between lines to write on
@@ -50,16 +52,25 @@ def write_worksheet(result: Result, path: Path) -> list[str]:
     if question is None:
         raise ValueError(f"{result.name} was solved without a worksheet.")
     paper = Stationery(result)
-    # A legend names what is drawn, which may be the answer, and in words that are not the user's.
-    asked = Section(
-        [Text(options.question or question.text, "lead"), *question.blocks], paper, first=True, legends=False
-    )
-    if options.name_line:
-        asked.blocks.insert(0, _Blank(options.name_line))
-    if question.answer_line:
-        asked.blocks.append(_Blank(options.answer_line, fills=True))
+    for blanks in _ever_fewer(question.blanks):
+        # A legend names what is drawn, which may be the answer, and in words that are not the user's.
+        blocks = [Text(options.question or question.text, "lead"), *question.blocks, *blanks]
+        asked = Section(blocks, paper, first=True, legends=False)
+        if options.name_line:
+            asked.blocks.insert(0, _Blank(options.name_line))
+        if question.answer_line:
+            asked.blocks.append(_Blank(options.answer_line, fills=True))
+        if asked.need(2) == 1:
+            break
     key = Section([Text(options.key_title, "heading"), *question.key], paper, first=True)
     return Document([asked, key], max(result.page.max_pages, 2)).write(path, "{} / {}", _remark)
+
+
+def _ever_fewer(blanks: Grid | None) -> Iterator[list[Grid]]:
+    if blanks:
+        frames = blanks.rows[0].frames
+        yield from ([replace(blanks, rows=[Row(frames[:count])])] for count in range(len(frames), 0, -1))
+    yield []
 
 
 def _remark(shortfall: Shortfall) -> str:

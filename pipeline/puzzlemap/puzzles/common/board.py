@@ -14,7 +14,7 @@ from puzzlemap.geometry import sheet
 from puzzlemap.geometry.board import Board
 from puzzlemap.geometry.build import board_of_grid, board_of_lines
 from puzzlemap.geometry.grids import SHAPES, GridName, shape_places
-from puzzlemap.options import AnyCase, OneOrMore, Section, invalid
+from puzzlemap.options import AnyCase, Garbled, OneOrMore, Section, invalid
 from puzzlemap.read.boards import read_board
 from puzzlemap.read.inputs import Inputs
 from puzzlemap.read.pictures import read_picture
@@ -25,6 +25,8 @@ _NOTICES_OF_A_SORT = 3
 def _picture_text(value: object) -> str:
     rows = value if isinstance(value, list | tuple) else [value]
     for number, row in enumerate(rows):
+        if isinstance(row, Garbled):
+            raise invalid(row.why, *([number] if rows is value else []))
         if not isinstance(row, str | int) or (row == "" and rows is value):
             raise invalid(
                 'a picture is a block of text after "|", or a list of rows. Quote a row that starts with "#", which '
@@ -84,7 +86,9 @@ class BoardSpec(Section):
 
     @classmethod
     def long_form(cls, value: object) -> object:
-        if isinstance(value, list) or (isinstance(value, str) and "\n" in value.strip()):
+        if isinstance(value, list) and value and all(isinstance(cell, shapely.Geometry) for cell in value):
+            value = GeoSeries(value)
+        if isinstance(value, list | Garbled) or (isinstance(value, str) and "\n" in value.strip()):
             raise invalid('a picture needs its grid. Put it under "picture", beside "grid: square", or use "lines".')
         return value if isinstance(value, Mapping) else {"file": _layer_source(value)}
 

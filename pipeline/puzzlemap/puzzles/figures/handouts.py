@@ -15,7 +15,7 @@ MOST_LETTERS = 52
 MOST_IN_KEY, KEY_MM = 600, 18
 MOST_LOOSE_CELLS = 200
 BLANKS, BLANK_MM = 24, 24
-"""Always as many blank boards, so that their number gives nothing away."""
+"""The number of blank boards depends only on the paper, so it gives nothing away."""
 
 DRAWING = Style(stroke=INK, width=0.45)
 BLANK = Style(stroke="#6b7078", width=0.2)
@@ -39,7 +39,7 @@ def question(pages: Pages, wording: WorksheetOptions) -> Question:
     rows = [Row(frames, label(size)) for size, frames in pages.by_size(MOST_IN_KEY).items()]
     count = f"{wording.answer_line}: {'' if pages.summary['complete'] else '≥ '}{total:,}"
     key: list[Block] = [Text(pages.headline(orbits=False) if in_words else count, "lead")]
-    if (shown := min(len(pages.drawn), MOST_IN_KEY)) < total:
+    if 0 < (shown := min(len(pages.drawn), MOST_IN_KEY)) < total:
         key.append(Text(f"This key shows at most {shown:,} of them." if in_words else f"{shown:,} / {total:,}"))
     if lettered:
         key.append(replace(drawing, height=0.25) if pages.lettered else drawing)
@@ -50,7 +50,8 @@ def question(pages: Pages, wording: WorksheetOptions) -> Question:
         key.append(pages.grid(rows, replace(pages.style("n_cells"), legend=None), captions=lettered, least_mm=KEY_MM))
     return Question(
         text=f"How many {subject(puzzle.wanted)} can you find along the lines of this drawing?",
-        blocks=[drawing, blanks] if pages.frame_mm <= BLANK_MM else [replace(drawing, height=0.7)],
+        blocks=[drawing if pages.frame_mm <= BLANK_MM else replace(drawing, height=0.7)],
+        blanks=blanks if pages.frame_mm <= BLANK_MM else None,
         key=key,
         answer_line=True,
     )

@@ -68,7 +68,7 @@ def present(summary: dict[str, Any], drawn: Drawn) -> Result:
         summary=summary,
         layers={"figures": figures, "vertices": pages.vertices},
         styles={
-            "figures": pages.style(),
+            "figures": replace(pages.style(), piled=not spec.offset),
             "vertices": replace(LETTERS, visible=pages.lettered and not spec.offset, label_pt=9),
         },
         tables={"members": members_table(board, np.repeat(figures["frame"].to_numpy(), drawn.n_cells), drawn.cells)},
