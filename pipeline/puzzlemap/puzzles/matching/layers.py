@@ -94,12 +94,10 @@ class Drawing:
 
     @property
     def view(self) -> tuple[float, float, float, float] | None:
-        """The first solution of the first two orbits: any more, and their spots are too small for their marks."""
+        """The first solution: with more in view, the spots are too small for their marks."""
         if not self.drawn:
             return None
-        firsts = (self.solved.orbit[: self.drawn] < 2) & (self.solved.element[: self.drawn] == 0)
-        west, south, east, north = self.frames[firsts].total_bounds.tolist()
-        margin = 2 * self.shapes.radius
+        (west, south, east, north), margin = self.frames.geometry.iloc[0].bounds, self.shapes.radius
         return west - margin, south - margin, east + margin, north + margin
 
     def _in_orbit(self, solutions: Ints) -> dict[str, Any]:
