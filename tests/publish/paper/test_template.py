@@ -99,3 +99,12 @@ def test_a_shared_edge_is_cut_once(pdf, degrees):
 def test_a_hole_is_cut_before_what_surrounds_it(pdf):
     svg = write(pdf, [Part(shapely.box(0, 0, 3, 3).difference(shapely.box(1, 1, 2, 2)))])
     assert [line.length for line in lines(svg, "cut")] == pytest.approx([80, 240], abs=0.01)
+
+
+@pytest.mark.parametrize(("edge_mm", "notices"), [(5, 1), (80, 0)])
+def test_a_label_that_does_not_fit_gets_a_notice(pdf, edge_mm, notices):
+    square = shapely.box(0, 0, 1, 1)
+    part = Part(square, [Overlay(layer([square], name=["a rather long label"]), Style(label="name"))])
+    cutting = result(cutting=Cutting([part], 1), template=TemplateOptions(edge_mm=edge_mm))
+    said = write_template(cutting, pdf, pdf.with_suffix(".svg"))
+    assert ["a rather long label" in notice for notice in said] == [True] * notices

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 
 from puzzlemap.limits import require_at_most
 from puzzlemap.options import TemplateOptions
-from puzzlemap.publish.paper.canvas import MUTED, Canvas, Floats, Pen
+from puzzlemap.publish.paper.canvas import MUTED, Canvas, Floats, Pen, Words
 from puzzlemap.publish.paper.drawing import line_path
 from puzzlemap.publish.paper.fonts import Font
 from puzzlemap.publish.paper.laser import write_svg
@@ -90,7 +90,14 @@ def write_template(result: Result, pdf_path: FilePath, svg_path: FilePath) -> li
 
     notices = write_pdf(canvases(), pdf_path, result.page, title=result.title)
     write_svg(blanks, svg_path, result.title)
+    if lost := next((label for each in blanks for label in _labels_left_out(each)), None):
+        notices.append(f'{pdf_path.name}: the label "{lost}" is left out for want of room. Raise "edge_mm".')
     return notices
+
+
+def _labels_left_out(part: Blank) -> list[str]:
+    written = {"", *(mark.text for mark in part.marks().marks if isinstance(mark, Words))}
+    return [label for layer in part.layers for label in layer.labels if label not in written]
 
 
 def _allow(pages: int) -> None:
