@@ -95,8 +95,9 @@ def main():
     detail = f"{wide * 1e3:.1f} and {tall * 1e3:.1f} ms"
     report("3x20 and 20x3, slower over faster", max(wide, tall) / min(wide, tall), at_most=1.5, detail=detail)
 
-    keys = {"board": rectangle(8, 8), "pieces": ["pentominoes", "tetrominoes"], "copies": [0, 1]}
-    (little, few), (much, many) = (peak_bytes({**keys, "stop_after": most}) for most in (250_000, 5_000_000))
+    # Ten dominoes with different names: 345 million solutions, each of which has to be visited.
+    keys = {"board": rectangle(5, 4), "pieces": dict.fromkeys("ABCDEFGHIJ", "xx")}
+    (little, few), (much, many) = (peak_bytes({**keys, "stop_after": most}) for most in (250_000, 10_000_000))
     detail = f"{much / 1e6:.1f} MB for {many:,} solutions, {little / 1e6:.1f} MB for {few:,}"
     report("peak memory of a count, many solutions over few", much / little, at_most=1.5, detail=detail)
 

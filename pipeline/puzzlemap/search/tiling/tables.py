@@ -12,7 +12,7 @@ Starts = NDArray[np.uint32]
 
 @kernel
 def windows(clashes: Ints, starts: Starts, bits: int) -> Starts:
-    """Return for each cell the fewest windows that hold the bits that rule out its candidates, padded with window 0.
+    """Return for each cell the fewest windows that hold the bits that rule out its candidates, padded with 0.
 
     `clashes` has those bits for each candidate, padded with -1. A cell's own bit is known to be empty.
     """
