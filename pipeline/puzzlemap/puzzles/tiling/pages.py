@@ -83,7 +83,7 @@ class Pages:
             return "One solution for each combination of bare cells"
         if shown < len(self.answers):
             which = f"each of {'the ' if shown == orbits else ''}{shown:,} orbits" if shown > 1 else "one orbit"
-            return f"One solution from {which}: the board's symmetries give the others"
+            return f"One solution from {which}; symmetry gives the rest"
         if shown < solutions:
             return f"{shown:,} of the {solutions:,} solutions"
         if not self.summary["complete"]:
