@@ -6,7 +6,8 @@ import shapely
 from puzzlemap.errors import CheckError
 from puzzlemap.moves.model import Model
 from puzzlemap.puzzles.common import steps
-from puzzlemap.puzzles.common.scramble import Route, counted, scramble_summary
+from puzzlemap.puzzles.common.scramble import Route, scramble_summary
+from puzzlemap.puzzles.common.wording import rounded
 from puzzlemap.result import Style
 
 MODEL = Model([0, 1, 2], {"on": [1, 2, 0], "back": [2, 0, 1]})
@@ -58,7 +59,7 @@ def test_a_solution_is_null_only_when_time_ran_out():
 
 
 def test_counts_read_as_words():
-    assert [counted(number, "state") for number in (1, 1680, 2 * 10**400)] == [
+    assert [rounded(number, "state") for number in (1, 1680, 2 * 10**400)] == [
         "1 state",
         "1,680 states",
         "about 2.00 × 10^400 states",

@@ -3,28 +3,20 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.puzzles.quadratis.test_solver import CHROMA, CROSS, solve
 from tests.puzzles.quadratis.twin import Twin
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 HEADINGS = {"R": (1, 0), "L": (-1, 0), "U": (0, -1), "D": (0, 1)}
 
 
-@pytest.fixture(scope="module")
-def browser(require):
-    path = require("chromium")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
 @pytest.fixture
 def play(browser, tmp_path):
     """Open a result's page. It must raise no error, and ask for nothing but itself."""
+    expect.set_options(timeout=60_000)
     contexts, faults = [], []
 
     def opened(result, device=DESKTOP, address="", motion="reduce"):

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
@@ -18,6 +17,7 @@ from puzzlemap.errors import CheckError, under
 from puzzlemap.moves.model import SHUFFLE_MOVES, Model, Position
 from puzzlemap.options import OneOrMore, Section, invalid
 from puzzlemap.puzzles.common.spec import PuzzleSpec
+from puzzlemap.puzzles.common.wording import counted
 
 if TYPE_CHECKING:
     from puzzlemap.moves.engine import Engine
@@ -101,14 +101,6 @@ class Route:
         if self.optimal:
             return f"The shortest solution takes {counted(len(self.moves), 'move')}."
         return f"The scramble can be solved in {counted(len(self.moves), 'move')}, and perhaps in fewer."
-
-
-def counted(number: int, noun: str) -> str:
-    """Return "1 move" or "1,680 states"; a number too long to read is rounded."""
-    if number < 10**27:
-        return f"{number:,} {noun}{'s' * (number != 1)}"
-    mantissa, exponent = f"{Decimal(number):.2e}".split("e+")
-    return f"about {mantissa} × 10^{exponent} {noun}s"
 
 
 def find_routes(model: Model, engine: Engine, scramble: Scramble | None, given: Start | None = None) -> list[Route]:

@@ -6,8 +6,9 @@ import shapely
 
 from puzzlemap.geometry.board import Board
 from puzzlemap.options import WorksheetOptions
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.figures.pages import LETTERS, MOST_TABLE_ROWS, Pages
-from puzzlemap.puzzles.figures.wording import plural, subject
+from puzzlemap.puzzles.figures.wording import subject
 from puzzlemap.result import INK, Block, Cutting, Grid, Map, Overlay, Part, Question, Row, Style, Text
 
 MOST_LETTERS = 52
@@ -34,7 +35,7 @@ def question(pages: Pages, wording: WorksheetOptions) -> Question:
     in_words = wording.key_title == WorksheetOptions().key_title
 
     def label(size: int) -> str:
-        return plural(size, "cell") if in_words else f"{size} □"
+        return counted(size, "cell") if in_words else f"{size} □"
 
     rows = [Row(frames, label(size)) for size, frames in pages.by_size(MOST_IN_KEY).items()]
     count = f"{wording.answer_line}: {'' if pages.summary['complete'] else '≥ '}{total:,}"

@@ -14,9 +14,10 @@ from pandas import DataFrame
 from puzzlemap.geometry import sheet
 from puzzlemap.geometry.arrays import Ints
 from puzzlemap.puzzles.common.answers import backdrop, named_board
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.figures.drawn import Drawn
 from puzzlemap.puzzles.figures.shapes import POLYGON_NAMES, SIDES_OF_CLASS
-from puzzlemap.puzzles.figures.wording import class_noun, listing, plural, subject
+from puzzlemap.puzzles.figures.wording import class_noun, listing, subject
 from puzzlemap.result import INK, Block, Grid, Map, Overlay, Page, Row, Style, Table, Text
 
 LETTERS = Style(fill=INK, stroke=None, size=1.2, label="letter", label_pt=11)
@@ -80,11 +81,11 @@ class Pages:
         found = f"{total:,} {subject(wanted, total)}" if total else f"no {subject(wanted)}"
         if len(wanted.find) > 1 and total > 1:
             shapes = listing([f"{n:,} {class_noun(name, n)}" for name, n in summary["by_shape"].items()], "and")
-            found = f"{found if wanted.sides or wanted.cells else plural(total, 'figure')} ({shapes})"
+            found = f"{found if wanted.sides or wanted.cells else counted(total, 'figure')} ({shapes})"
         if not summary["complete"]:
             return f"The search was stopped early, with {found} found."
         if orbits and self._has_orbits:
-            found += f", in {plural(summary['orbits'], 'orbit')} under its {summary['symmetries']} symmetries"
+            found += f", in {counted(summary['orbits'], 'orbit')} under its {summary['symmetries']} symmetries"
         return f"The board holds {found}."
 
     def how_many_drawn(self) -> list[Block]:
@@ -122,7 +123,7 @@ class Pages:
             blocks.append(Text(f"{explained} On the next pages each orbit has a numbered row."))
         if self.lettered and 0 < len(self.drawn) == summary["figures"] <= MOST_SPELT_OUT:
             blocks.append(Text("By their corners", "heading"))
-            blocks += [self.spelt_out(plural(size, "cell"), run) for size, run in self.by_size(MOST_SPELT_OUT).items()]
+            blocks += [self.spelt_out(counted(size, "cell"), run) for size, run in self.by_size(MOST_SPELT_OUT).items()]
         return Page(blocks)
 
     @cached_property
@@ -158,15 +159,15 @@ class Pages:
         count = self.summary[f"by_{self._sorted_by}"][str(value)]
         classes = [name for name in wanted.find if SIDES_OF_CLASS.get(name, sides) == sides]
         if len(classes) == 1 and classes[0] in SIDES_OF_CLASS:
-            heading = plural(count, classes[0])
+            heading = counted(count, classes[0])
         elif sides in POLYGON_NAMES and (sides < 6 or wanted.find or not wanted.holes):
-            heading = plural(count, POLYGON_NAMES[sides])
+            heading = counted(count, POLYGON_NAMES[sides])
         else:
-            heading = f"{plural(count, 'figure')} with {sides} sides"
+            heading = f"{counted(count, 'figure')} with {sides} sides"
         if self._sorted_by == "n_cells":
-            heading += f" made of {plural(value, 'cell')}"
+            heading += f" made of {counted(value, 'cell')}"
         elif self._has_orbits:
-            heading += f" in {plural(self.summary['orbits_by_sides'][str(sides)], 'orbit')}"
+            heading += f" in {counted(self.summary['orbits_by_sides'][str(sides)], 'orbit')}"
         return heading + (f" ({len(frames):,} drawn)" if len(frames) < count else "")
 
     def all(self) -> list[Page]:

@@ -13,11 +13,12 @@ from puzzlemap.limits import CELLS, VERTICES, require_at_most
 from puzzlemap.options import AnyCase, OneOrMore, invalid
 from puzzlemap.puzzles.common.board import BoardSpec
 from puzzlemap.puzzles.common.spec import PuzzleSpec
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.figures import limits
 from puzzlemap.puzzles.figures.orbits import Symmetry, symmetry_of
 from puzzlemap.puzzles.figures.order import Contacts
 from puzzlemap.puzzles.figures.shapes import Filter
-from puzzlemap.puzzles.figures.wording import plural, subject
+from puzzlemap.puzzles.figures.wording import subject
 from puzzlemap.read.inputs import Inputs
 from puzzlemap.result import Result
 from puzzlemap.search.figures.tables import ShapeClass
@@ -117,8 +118,8 @@ class FiguresPuzzle:
 
     def describe(self) -> str:
         how = f"dissolve all {2 ** len(self.board) - 1:,} subsets of" if self.by_dissolving else "search"
-        symmetries = plural(len(self.symmetry.group), "symmetry")
-        return f"{how} {plural(len(self.board), 'cell')} with {symmetries}, for {subject(self.wanted)}"
+        symmetries = counted(len(self.symmetry.group), "symmetry")
+        return f"{how} {counted(len(self.board), 'cell')} with {symmetries}, for {subject(self.wanted)}"
 
     def solve(self, work: Work) -> Result:
         from puzzlemap.puzzles.figures.solver import solve

@@ -2,17 +2,8 @@
 
 from collections.abc import Sequence
 
+from puzzlemap.puzzles.common.wording import inflected
 from puzzlemap.puzzles.figures.shapes import POLYGON_NAMES, Filter
-
-_PLURALS = {"symmetry": "symmetries", "rhombus": "rhombuses"}
-
-
-def _noun(word: str, count: int) -> str:
-    return word if count == 1 else _PLURALS.get(word, f"{word}s")
-
-
-def plural(count: int, word: str) -> str:
-    return f"{count:,} {_noun(word, count)}"
 
 
 def listing(words: Sequence[object], conjunction: str) -> str:
@@ -26,7 +17,7 @@ def _numbers(numbers: Sequence[int]) -> str:
 
 
 def class_noun(name: str, count: int = 2) -> str:
-    return _noun(f"{name} polygon" if name in ("convex", "regular") else name, count)
+    return inflected(f"{name} polygon" if name in ("convex", "regular") else name, count)
 
 
 def subject(wanted: Filter, count: int = 2) -> str:
@@ -34,10 +25,10 @@ def subject(wanted: Filter, count: int = 2) -> str:
     conjunction, holes = "or" if count == 1 else "and", wanted.holes and not wanted.find
     named = 0 < len(wanted.sides) <= 2 and all(sides in POLYGON_NAMES for sides in wanted.sides)
     if named and not wanted.find and not holes:
-        phrase = listing([_noun(POLYGON_NAMES[sides], count) for sides in wanted.sides], conjunction)
+        phrase = listing([inflected(POLYGON_NAMES[sides], count) for sides in wanted.sides], conjunction)
     else:
         phrase = listing([class_noun(name, count) for name in wanted.find or ["polygon"]], conjunction)
         phrase += f" with {_numbers(wanted.sides)} sides" if wanted.sides else ""
     if wanted.cells:
-        phrase += f" made of {_numbers(wanted.cells)} {_noun('cell', wanted.cells[-1])}"
+        phrase += f" made of {_numbers(wanted.cells)} {inflected('cell', wanted.cells[-1])}"
     return phrase + (" (holes allowed)" if holes else "")

@@ -12,9 +12,9 @@ from pandas import DataFrame
 from puzzlemap.geometry import sheet
 from puzzlemap.options import WorksheetOptions
 from puzzlemap.puzzles.common.answers import FAINT_BOARD, OUTLINE
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.matching.check import check
 from puzzlemap.puzzles.matching.layers import PIECE, Drawing, texts
-from puzzlemap.puzzles.matching.puzzle import counted
 from puzzlemap.result import Block, Cutting, Grid, Map, Overlay, Page, Part, Question, Result, Row, Style, Table, Text
 
 NAME = Style(stroke=None, label="text", label_pt=16)

@@ -11,6 +11,7 @@ import numpy as np
 from puzzlemap import limits
 from puzzlemap.errors import InputError, suggestion, under
 from puzzlemap.geometry.board import Board
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.matching.sides import Sides
 from puzzlemap.puzzles.matching.spec import MOST_LABELS, MatchingSpec
 from puzzlemap.read.inputs import Inputs
@@ -23,10 +24,6 @@ from puzzlemap.search.work import Work
 LONGEST_LABEL = 60
 # The Tri-Puzzle's six come first, in the paper's order.
 COLORS = ("red", "green", "white", "blue", "black", "yellow", "orange", "purple", "pink", "brown", "gray", "cyan")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from puzzlemap.puzzles.matching.puzzle import Matching, counted
+from puzzlemap.puzzles.common.wording import counted
+from puzzlemap.puzzles.matching.puzzle import Matching
 from puzzlemap.search.matching.tray import NONE
 
 

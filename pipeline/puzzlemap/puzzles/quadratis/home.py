@@ -22,7 +22,7 @@ from puzzlemap.limits import require_at_most
 from puzzlemap.moves.model import Ints, Position
 from puzzlemap.options import Section, invalid
 from puzzlemap.puzzles.common.board import BoardSpec, LayerSource, PictureText
-from puzzlemap.puzzles.common.scramble import counted
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.read.columns import column_texts, find_column
 from puzzlemap.read.inputs import Inputs
 from puzzlemap.read.layers import naming

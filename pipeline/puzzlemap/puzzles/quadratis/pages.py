@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from puzzlemap.geometry import sheet
-from puzzlemap.puzzles.common.scramble import Route, counted
+from puzzlemap.puzzles.common.scramble import Route
 from puzzlemap.puzzles.common.steps import Steps, scramble_question
+from puzzlemap.puzzles.common.wording import counted, rounded
 from puzzlemap.puzzles.quadratis.drawing import CONES, PASTING, Drawing
 from puzzlemap.puzzles.quadratis.space import PRINTED_EDGES, Space
 from puzzlemap.result import HAIRLINE, Block, Grid, Map, Overlay, Page, Question, Row, Style, Table, Text
@@ -24,7 +25,7 @@ _TABLE_CHARACTERS = 70
 
 def space_sentence(summary: Summary) -> str:
     """State the size of the puzzle space, as the start of a headline."""
-    states = counted(summary["states"], "state")
+    states = rounded(summary["states"], "state")
     if summary["depths"] is None or summary["states"] == 1:
         return f"Moves reach {'at least ' * summary.get('stopped', False)}{states}."
     return f"Moves reach {states}, none more than {counted(len(summary['depths']) - 1, 'move')} from home."
@@ -43,7 +44,7 @@ def _surface_sentence(summary: Summary) -> str:
 def _colorings_sentence(summary: Summary) -> str:
     if summary["states"] == summary["colorings"]:
         return "Every coloring of the board can be brought home."
-    colorings = f"The colors can be laid out in {counted(summary['colorings'], 'way')}"
+    colorings = f"The colors can be laid out in {rounded(summary['colorings'], 'way')}"
     if summary["components"] is None:
         return f"{colorings}{', not all of which can be brought home' * (not summary.get('stopped'))}."
     sizes = summary["component_sizes"]
@@ -80,7 +81,7 @@ def space_map(space: Space) -> Map:
 def space_blocks(space: Space, summary: Summary) -> list[Block]:
     facts = [_colorings_sentence(summary)]
     if summary["edges"] is not None:
-        facts.append(f"The space has {counted(summary['states'], 'state')} and {counted(summary['edges'], 'edge')}.")
+        facts.append(f"The space has {rounded(summary['states'], 'state')} and {counted(summary['edges'], 'edge')}.")
     if summary["diameter"]:
         facts.append(f"No two states are more than {counted(summary['diameter'], 'move')} apart.")
     blocks: list[Block] = [Text("The puzzle space", "heading"), *_depth_tables(summary["depths"] or [])]

@@ -7,7 +7,8 @@ from jinja2 import Environment
 
 from puzzlemap.options import PageOptions
 from puzzlemap.palette import ink_on, swatches
-from puzzlemap.puzzles.common.scramble import Route, counted
+from puzzlemap.puzzles.common.scramble import Route
+from puzzlemap.puzzles.common.wording import rounded
 from puzzlemap.puzzles.quadratis.drawing import Drawing
 
 _SCRIPTS = ("rules.js", "board.js", "graph.js", "game.js")
@@ -45,7 +46,7 @@ def play_page(
     return template.render(
         title=title,
         credit=credit,
-        states=counted(states, "position"),
+        states=rounded(states, "position"),
         puzzle=puzzle,
         style=_source("play.css"),
         script="\n".join(map(_source, _SCRIPTS)),

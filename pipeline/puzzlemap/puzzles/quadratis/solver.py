@@ -10,8 +10,9 @@ from geopandas import GeoDataFrame
 from puzzlemap.geometry import sheet
 from puzzlemap.moves.engine import Engine
 from puzzlemap.puzzles.common.answers import PROBLEMS
-from puzzlemap.puzzles.common.scramble import counted, find_routes, scramble_sentence, scramble_summary
+from puzzlemap.puzzles.common.scramble import find_routes, scramble_sentence, scramble_summary
 from puzzlemap.puzzles.common.steps import Steps, lay_out_steps
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.quadratis import pages
 from puzzlemap.puzzles.quadratis.drawing import CONES, PASTING, Drawing
 from puzzlemap.puzzles.quadratis.play import play_page

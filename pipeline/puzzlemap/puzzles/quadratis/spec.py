@@ -14,7 +14,8 @@ from puzzlemap.limits import require_at_most
 from puzzlemap.moves.model import Ints, Model
 from puzzlemap.options import Section, invalid
 from puzzlemap.puzzles.common.board import PictureText
-from puzzlemap.puzzles.common.scramble import MovesSpec, Scramble, Start, counted
+from puzzlemap.puzzles.common.scramble import MovesSpec, Scramble, Start
+from puzzlemap.puzzles.common.wording import counted, rounded
 from puzzlemap.puzzles.quadratis.home import Home, HomeSpec
 from puzzlemap.puzzles.quadratis.surface import Surface, paste
 from puzzlemap.read.inputs import Inputs
@@ -157,7 +158,7 @@ class Quadratis:
 
     def describe(self) -> str:
         return (
-            f"explore the {counted(self.model.colorings, 'coloring')} of {counted(len(self.home.places), 'square')} "
+            f"explore the {rounded(self.model.colorings, 'coloring')} of {counted(len(self.home.places), 'square')} "
             f"on a surface of genus {self.surface.genus}{', and solve the scramble' * bool(self.spec.scramble)}"
         )
 

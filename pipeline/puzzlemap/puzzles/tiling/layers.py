@@ -11,12 +11,13 @@ from puzzlemap import limits
 from puzzlemap.geometry import sheet
 from puzzlemap.geometry.arrays import Floats
 from puzzlemap.puzzles.common.answers import frames_layer, members_table, on_board
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.tiling import anatomy, texts
 from puzzlemap.puzzles.tiling.answers import Answers, Case
 from puzzlemap.puzzles.tiling.check import check_tilings, dissolved
 from puzzlemap.puzzles.tiling.drawing import Drawing
 from puzzlemap.puzzles.tiling.pages import Pages
-from puzzlemap.puzzles.tiling.puzzle import Tiling, plural
+from puzzlemap.puzzles.tiling.puzzle import Tiling
 from puzzlemap.result import Result
 
 
@@ -108,7 +109,7 @@ def lay_out(puzzle: Tiling, cases: Sequence[Case], answers: Answers, summary: di
         tables=tables,
         files=texts.files(puzzle, answers, summary),
         notices=notices,
-        title="Challenge card" if spec.design else f"Tiling {plural(len(board), 'cell')}",
+        title="Challenge card" if spec.design else f"Tiling {counted(len(board), 'cell')}",
         headline=texts.headline(puzzle, summary),
         pages=pages.book(),
         preview=pages.preview(),

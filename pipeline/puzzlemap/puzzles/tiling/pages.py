@@ -12,10 +12,10 @@ from pandas import DataFrame
 
 from puzzlemap import limits
 from puzzlemap.puzzles.common.answers import backdrop
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.tiling import texts
 from puzzlemap.puzzles.tiling.answers import Answers, Case
 from puzzlemap.puzzles.tiling.drawing import Drawing
-from puzzlemap.puzzles.tiling.puzzle import plural
 from puzzlemap.result import Block, Cutting, Grid, Map, Overlay, Page, Part, Question, Row, Table, Text
 
 KEY_FRAMES = 12
@@ -87,7 +87,7 @@ class Pages:
         if shown < solutions:
             return f"{shown:,} of the {solutions:,} solutions"
         if not self.summary["complete"]:
-            return plural(shown, "solution")
+            return counted(shown, "solution")
         return "The solution" if shown == 1 else f"The {shown:,} solutions"
 
     def _solution_pages(self) -> list[Page]:
@@ -139,8 +139,8 @@ class Pages:
     def book(self) -> list[Page]:
         puzzle = self.drawing.puzzle
         facts = (
-            f"The board has {plural(len(puzzle.board), 'cell')}, and the pieces can be laid on it in "
-            f"{plural(self.summary['placements'], 'place')}."
+            f"The board has {counted(len(puzzle.board), 'cell')}, and the pieces can be laid on it in "
+            f"{counted(self.summary['placements'], 'place')}."
         )
         task = Text(texts.question(puzzle))
         pages = [Page([self._lead, task, self._setting_out, *([] if puzzle.spec.design else [Text(facts, "note")])])]

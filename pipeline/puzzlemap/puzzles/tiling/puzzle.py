@@ -11,6 +11,7 @@ import numpy as np
 from puzzlemap.errors import under
 from puzzlemap.geometry.board import Board
 from puzzlemap.geometry.symmetry import Symmetries, rigid_symmetries
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.tiling.given import combinations, given_placements
 from puzzlemap.puzzles.tiling.lattice import Lattice
 from puzzlemap.puzzles.tiling.orders import neighbour_table, sweeps
@@ -24,10 +25,6 @@ from puzzlemap.search.tiling.setting import Setting
 from puzzlemap.search.work import Work
 
 BARE = "."
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,12 +114,12 @@ class Tiling:
         )
 
     def describe(self) -> str:
-        what = f"{plural(len(self.board), 'cell')} with {plural(len(self.pieces), 'piece')}"
-        what += f" ({plural(len(self.placements), 'placement')})"
+        what = f"{counted(len(self.board), 'cell')} with {counted(len(self.pieces), 'piece')}"
+        what += f" ({counted(len(self.placements), 'placement')})"
         if self.spec.design:
             return f"design a challenge card that tiles {what}"
         return f"tile {what}" + (
-            f", for {plural(len(self.choices), 'combination')} of bare cells" if self.choices else ""
+            f", for {counted(len(self.choices), 'combination')} of bare cells" if self.choices else ""
         )
 
     def solve(self, work: Work) -> Result:

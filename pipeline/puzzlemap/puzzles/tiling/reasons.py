@@ -6,8 +6,9 @@ import numpy as np
 import shapely
 
 from puzzlemap.geometry.arrays import components
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.tiling.given import listed
-from puzzlemap.puzzles.tiling.puzzle import Tiling, plural
+from puzzlemap.puzzles.tiling.puzzle import Tiling
 from puzzlemap.search.tiling.problem import Bools, Problem
 from puzzlemap.search.tiling.strands import fillable_sizes
 
@@ -93,7 +94,7 @@ def _size_reason(puzzle: Tiling, problem: Problem) -> str | None:
     cells = int(problem.open.sum())
     if not _adds_up(problem, np.zeros_like(problem.open)):
         shown = ", ".join(map(str, np.unique(problem.sizes[problem.usable])))
-        return f"The area does not add up: no choice of the pieces (of {shown} cells) makes {plural(cells, 'cell')}."
+        return f"The area does not add up: no choice of the pieces (of {shown} cells) makes {counted(cells, 'cell')}."
     if problem.connected:
         pairs = puzzle.board.edge_cells
         part = components(pairs[np.append(problem.open, False)[pairs].all(axis=1)], len(problem.open))
@@ -101,7 +102,7 @@ def _size_reason(puzzle: Tiling, problem: Problem) -> str | None:
         for number in np.flatnonzero(~fillable_sizes(problem, int(sizes.max()))[sizes])[:1]:
             region = np.flatnonzero(part == number)
             return (
-                f"A region of {plural(len(region), 'cell')} ({listed(puzzle.board, region)}) "
+                f"A region of {counted(len(region), 'cell')} ({listed(puzzle.board, region)}) "
                 "is cut off from the rest, and no choice of the pieces has its area."
             )
     return None

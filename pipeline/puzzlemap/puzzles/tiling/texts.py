@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.tiling.answers import Answers
 from puzzlemap.puzzles.tiling.given import board_places
-from puzzlemap.puzzles.tiling.puzzle import Tiling, plural
+from puzzlemap.puzzles.tiling.puzzle import Tiling
 
 
 def headline(puzzle: Tiling, summary: dict[str, Any]) -> str:
@@ -14,15 +15,15 @@ def headline(puzzle: Tiling, summary: dict[str, Any]) -> str:
     if not solutions:
         return f"There is no solution. {summary['reason']}" if complete else str(summary["reason"])
     if not complete:
-        return f"The search stopped at {plural(solutions, 'solution')}; there may be more."
+        return f"The search stopped at {counted(solutions, 'solution')}; there may be more."
     if puzzle.spec.design:
-        return f"With {plural(len(puzzle.given), 'piece')} given, exactly one solution remains."
-    found = f"There {'is' if solutions == 1 else 'are'} {plural(solutions, 'solution')}"
+        return f"With {counted(len(puzzle.given), 'piece')} given, exactly one solution remains."
+    found = f"There {'is' if solutions == 1 else 'are'} {counted(solutions, 'solution')}"
     if puzzle.choices:
         counts, missing = summary["by_blocked"], len(puzzle.choices) - len(summary["by_blocked"])
         fewest, most = min(counts, key=counts.get), max(counts, key=counts.get)
         least = f"none for {missing:,} of them" if missing else f"{counts[fewest]:,} for {fewest}"
-        combinations = plural(len(puzzle.choices), "combination")
+        combinations = counted(len(puzzle.choices), "combination")
         if not missing and counts[fewest] == counts[most]:
             return f"{found} over {combinations} of bare cells: {counts[most]:,} for each."
         return f"{found} over {combinations} of bare cells: from {least} to {counts[most]:,} for {most}."

@@ -11,8 +11,9 @@ import shapely
 
 from puzzlemap.geometry import sheet
 from puzzlemap.groups.permutations import format_cycles
-from puzzlemap.puzzles.common.scramble import Route, counted, scramble_sentence
+from puzzlemap.puzzles.common.scramble import Route, scramble_sentence
 from puzzlemap.puzzles.common.steps import Steps, lay_out_steps, scramble_question
+from puzzlemap.puzzles.common.wording import counted, rounded
 from puzzlemap.puzzles.twisty import exports, limits, pages, pieces
 from puzzlemap.puzzles.twisty.cutting import net_to_cut
 from puzzlemap.puzzles.twisty.drawing import Drawing
@@ -42,7 +43,7 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
     )
 
     at_least = "at least " * (summary["states"] == spec.stop_after)
-    states = "" if summary["states"] is None else f" and {at_least}{counted(summary['states'], 'state')}"
+    states = "" if summary["states"] is None else f" and {at_least}{rounded(summary['states'], 'state')}"
     headline = f"The puzzle has {counted(summary['pieces'], 'piece')}{states}. {scramble_sentence(routes)}".strip()
     cover = pages.puzzle_map(drawing)
     maps = [
