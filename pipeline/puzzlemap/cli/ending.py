@@ -79,6 +79,6 @@ def _stop() -> NoReturn:
     """Exit without waiting for a thread that is still compiling."""
     cursor = SHOW_CURSOR if os.isatty(1) else ""
     os.write(
-        2, f"{cursor}\nStopped. Earlier outputs are whole; the same command carries on from what was saved.\n".encode()
+        2, f"{cursor}\nStopped. Outputs are whole; the same command carries on from what was saved.\n".encode()
     )
     os._exit(1)
