@@ -78,7 +78,5 @@ def _watchdog() -> Iterator[None]:
 def _stop() -> NoReturn:
     """Exit without waiting for a thread that is still compiling."""
     cursor = SHOW_CURSOR if os.isatty(1) else ""
-    os.write(
-        2, f"{cursor}\nStopped. Outputs are whole; the same command carries on from what was saved.\n".encode()
-    )
+    os.write(2, f"{cursor}\nStopped. Outputs are whole; the same command carries on from what was saved.\n".encode())
     os._exit(1)
