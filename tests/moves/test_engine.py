@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzlemap.errors import CheckError, InputError, LimitError
-from puzzlemap.moves import budget, engine, sweep
+from puzzlemap.moves import budget, engine, ranking, sweep
 from puzzlemap.moves.engine import Engine
 from puzzlemap.moves.model import Model
 from puzzlemap.search.work import Work
@@ -199,3 +199,17 @@ def test_the_time_limit_cuts_searches_short_and_leaves_the_count():
     assert solver.states() == 63_063_000
     assert len(solver.nearest(10).positions) == 10
     assert solver.solve(model.apply(model.home, shuffle), model.undo(shuffle)) is not None
+
+
+def test_orbits_that_move_in_step_share_a_coordinate():
+    single = board("abcd e... f... g...")
+    slots = len(single.home)
+    moves = {name: [*row, *(row + slots)] for name, row in zip(single.names, single.permutations, strict=True)}
+    doubled = Model(np.concatenate([single.home, single.home]), moves)
+    stop = np.zeros(1, np.uint8)
+    numbering = ranking.by_coordinates(doubled, 10**6, stop)
+    assert numbering.matrix.lengths.sum() == factorial(7)
+    levels = sweep.sweep(numbering, factorial(7), 1, stop)
+    far = distances(doubled)
+    assert {depth: level.count for depth, level in enumerate(levels)} == Counter(far.values())
+    assert far[tuple(numbering.position(int(levels[-1].samples[0])).tolist())] == len(levels) - 1

@@ -94,15 +94,31 @@ class _Coordinate:
     values: Ball
 
 
+def _listed(model: Model, slots: Ints, paint: Ints, most: int, stop: Stop) -> _Coordinate | None:
+    values = Ball(Packing(np.searchsorted(slots, model.steps[:, slots]), int(paint.max()) + 1), paint)
+    values.flood(most, stop)
+    return _Coordinate(slots, paint, values) if values.whole else None
+
+
+def _with(coordinates: list[_Coordinate], new: _Coordinate, model: Model, stop: Stop) -> list[_Coordinate]:
+    """Add a coordinate, as part of another if the two always move in step, as the wings of a 4x4x4 do under R and U."""
+    count = new.values.count
+    for old in coordinates:
+        if old.values.count == count and not np.isin(old.slots, new.slots).any():
+            slots, order = np.unique(np.concatenate([old.slots, new.slots]), return_index=True)
+            paint = np.concatenate([old.paint, new.paint + old.paint.max() + 1])[order]
+            if (both := _listed(model, slots, paint, count + 1, stop)) and both.values.count == count:
+                return [both if each is old else each for each in coordinates]
+    return [*coordinates, new]
+
+
 def by_coordinates(model: Model, states: int, stop: Stop) -> Ranking | None:
     most = max(2**10, states // max(16, 2 * len(model.steps)))  # so that the tables take a few bytes a state
-    coordinates, paints = [], list(_paints(model))
+    coordinates, paints = list[_Coordinate](), list(_paints(model))
     while paints:
         slots, paint = paints.pop()
-        values = Ball(Packing(np.searchsorted(slots, model.steps[:, slots]), int(paint.max()) + 1), paint)
-        values.flood(min(most, 2**21), stop)
-        if values.whole:
-            coordinates.append(_Coordinate(slots, paint, values))
+        if coordinate := _listed(model, slots, paint, min(most, 2**21), stop):
+            coordinates = _with(coordinates, coordinate, model, stop)
         elif len(marks := np.setdiff1d(paint, np.bincount(paint).argmax())) > 1:
             paints += [(slots, np.isin(paint, some) * (paint + 1)) for some in np.array_split(marks, 2)]
         else:
