@@ -72,3 +72,8 @@ def test_the_pages_say_how_many_of_how_many_are_drawn():
 def test_the_key_of_a_drawing_too_fine_for_letters_counts_by_size():
     _, counts = texts(solve(grid("square", "rectangle", 8, 8), find="square", worksheet=True).question.key)
     assert counts.split("; ") == ["1 cell: 64", *(f"{side**2} cells: {(9 - side) ** 2}" for side in range(2, 9))]
+
+
+def test_a_key_that_is_cut_short_gives_the_whole_count_of_each_size():
+    key = solve(grid("square", "rectangle", 3, 3), find="square", draw=11, worksheet=True).question.key
+    assert [text.split(":")[0] for text in texts(key)[-2:]] == ["1 cell (9)", "4 cells (2 / 4)"]

@@ -107,7 +107,11 @@ class Pages:
         return groups
 
     def spelt_out(self, label: str, frames: Sequence[int]) -> Text:
-        return Text(f"{label} ({len(frames):,}): {', '.join(self.drawn.corner_names[frame - 1] for frame in frames)}")
+        """List figures of one size. If there are more of that size, the count must not pass for the answer."""
+        counts, size = self.summary["by_n_cells"], self.drawn.n_cells[frames[0] - 1]
+        total = f"{counts[str(size)]:,}" if counts else "?"
+        shown = total if total == f"{len(frames):,}" else f"{len(frames):,} / {total}"
+        return Text(f"{label} ({shown}): {', '.join(self.drawn.corner_names[frame - 1] for frame in frames)}")
 
     def first_page(self) -> Page:
         summary, board = self.summary, self.drawn.puzzle.board
