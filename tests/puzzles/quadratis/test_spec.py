@@ -114,3 +114,9 @@ def test_likely_slips_get_a_notice(keys, notice):
     inputs = Inputs()
     load(inputs, **keys)
     assert notice in " ".join(inputs.notices)
+
+
+def test_a_layer_that_numbers_its_squares_in_another_order_keeps_those_numbers():
+    features = layer_of(["a b", "c d"])
+    assert list(load(home=features.assign(cell=[1, 0, 3, 2])).home.cells["own_cell"]) == ["2", "3", "0", "1"]
+    assert "own_cell" not in load(home=features.assign(cell=[3, 2, 1, 0])).home.cells

@@ -149,7 +149,7 @@ class HomeSpec(Section):
         order = np.lexsort(places.T[::-1])
         cells = board.cells.drop(columns=column).assign(color=colors).iloc[order].reset_index(drop=True)
         numbers = [str(square) for square in range(len(cells))]
-        if set(board.names) != set(numbers):
+        if list(cells["cell"]) != numbers:
             cells = cells.assign(own_cell=cells["cell"])
         return Home(board, cells.assign(cell=numbers), places[order], east)
 
