@@ -108,3 +108,20 @@ def test_a_floppy_puzzle_has_edges_and_corners():
 
 def test_draw_limits_the_diagrams():
     assert [solve(PRISM, draw=draw).summary["drawn"] for draw in (0, 5, 100)] == [0, 5, 22]
+
+
+@pytest.mark.parametrize(
+    ("keys", "opening"),
+    [
+        ({}, "The puzzle has 8 pieces and 3,674,160 states."),
+        ({"moves": ["R", "U2"]}, "Turned only by R, U2, the puzzle has"),
+        ({"reflections": True}, "With reflections, the puzzle has"),
+    ],
+)
+def test_the_headline_names_the_rules_behind_its_count(keys, opening):
+    assert solve([cube(2)], max_states=0, **keys).headline.startswith(opening)
+
+
+def test_a_worksheet_does_not_demand_a_solution_that_cannot_exist():
+    asked = solve([cube(2)], moves=["R"], scramble={"moves": "U"}, worksheet=True).question
+    assert "Say how, or why not." in asked.text

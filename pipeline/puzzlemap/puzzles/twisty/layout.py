@@ -24,6 +24,7 @@ from puzzlemap.result import FAINT, HAIRLINE, Block, Page, Question, Result, Sty
 CREDIT = "Puzzle products as defined at hypercubing.xyz"
 
 _WORKSHEET_DIAGRAMS = 12
+_NAMED_TWISTS = 8
 
 
 def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], routes: Sequence[Route]) -> Result:
@@ -44,7 +45,8 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
 
     at_least = "at least " * (summary["states"] == spec.stop_after)
     states = "" if summary["states"] is None else f" and {at_least}{rounded(summary['states'], 'state')}"
-    headline = f"The puzzle has {counted(summary['pieces'], 'piece')}{states}. {scramble_sentence(routes)}".strip()
+    size = f"{counted(summary['pieces'], 'piece')}{states}"
+    headline = f"{_subject(loaded)} has {size}. {scramble_sentence(routes)}".strip()
     cover = pages.puzzle_map(drawing)
     maps = [
         pieces.factors_map(loaded.factors, factors, factor_style, stage.style),
@@ -86,6 +88,14 @@ def lay_out(loaded: TwistyPuzzle, holding: Holding, summary: dict[str, Any], rou
     )
 
 
+def _subject(loaded: TwistyPuzzle) -> str:
+    """Name the rules that make the count differ from the familiar one of the puzzle in the title."""
+    if loaded.spec.moves:
+        names = [loaded.notation.name(twist) for twist in loaded.puzzle.thinned(loaded.allowed)]
+        return f"Turned only by {', '.join(names) if len(names) <= _NAMED_TWISTS else 'the chosen twists'}, the puzzle"
+    return "With reflections, the puzzle" if loaded.spec.reflections else "The puzzle"
+
+
 def _setting_up(loaded: TwistyPuzzle, routes: Sequence[Route]) -> list[Block]:
     """Spell out how to reach each scramble from home, for whoever has the puzzle in hand."""
     notation, lines = loaded.notation, []
@@ -106,9 +116,10 @@ def _question(drawing: Drawing, holding: Holding, routes: Sequence[Route], steps
         return Question(text=text, blocks=[picture], key=[Table(tally), types], answer_line=True)
     # One diagram for each layer that turns; the outer layers come first.
     shown = drawing.puzzle.thinned(holding.moves)[:_WORKSHEET_DIAGRAMS]
-    text = (
-        "Which twists bring the scrambled puzzle on the left home, with one color on each face? Use as few as you can."
-    )
+    task = "bring the scrambled puzzle on the left home, with one color on each face?"
+    text = f"Which twists {task} Use as few as you can."
+    if not all(route.solvable for route in routes):
+        text = f"Can these twists {task} Say how, or why not."
     names = [drawing.notation.name(twist) for twist in holding.moves]
     if backwards := next((name for name in names if name.endswith("'") and name[-2].isalpha()), None):
         text += f" {backwards} is the twist {backwards[:-1]} backwards, and {backwards[:-1]}2 is that twist made twice."
