@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import permutations
-from math import factorial
+from math import comb, factorial
 
 import numpy as np
 import pytest
@@ -213,3 +213,10 @@ def test_orbits_that_move_in_step_share_a_coordinate():
     far = distances(doubled)
     assert {depth: level.count for depth, level in enumerate(levels)} == Counter(far.values())
     assert far[tuple(numbering.position(int(levels[-1].samples[0])).tolist())] == len(levels) - 1
+
+
+def test_a_wide_board_with_one_rare_color_needs_no_hash_table():
+    model = board(" ".join(["bbbbbba"] + ["aaaaaaa"] * 5))
+    numbering = ranking.rank(model, comb(42, 6), np.zeros(1, np.uint8))
+    assert numbering.matrix.lengths.sum() == comb(42, 6)
+    assert np.array_equal(numbering.position(numbering.home), model.home)

@@ -41,15 +41,19 @@ class Ranking:
 
 def rank(model: Model, states: int, stop: Stop) -> Ranking | None:
     """Return a numbering that is not much larger than the puzzle, if one is found."""
-    return by_halves(model, states) or by_coordinates(model, states, stop)
+    return (
+        by_halves(model, states, max(2**20, states // 4))
+        or by_coordinates(model, states, stop)
+        or by_halves(model, states, 2 * states)  # its tables are then as large as a hash table, but much faster
+    )
 
 
-def by_halves(model: Model, states: int) -> Ranking | None:
+def by_halves(model: Model, states: int, most_codes: int) -> Ranking | None:
     moved = np.flatnonzero((model.steps != np.arange(len(model.home))).any(axis=0))
     colors, home, counts = np.unique(model.home[moved], return_inverse=True, return_counts=True)
     base, split = len(colors), len(moved) // 2
     codes = base ** (len(moved) - split)
-    if arrangements(counts.tolist()) > HALVES_WASTE * states or codes > min(2**32, max(2**20, states // 4)):
+    if arrangements(counts.tolist()) > HALVES_WASTE * states or codes > min(2**32, most_codes):
         return None
     (high, high_kinds), (low, low_kinds) = _fillings(counts, split), _fillings(counts, len(moved) - split)
     require_memory(8 * len(model.steps) * (len(high) + len(low)) + 12 * codes + states // 2, states)
