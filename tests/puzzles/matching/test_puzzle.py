@@ -44,6 +44,12 @@ def test_a_border_may_be_written_as_a_piece_is(border):
     assert solve(**TWO, border=border, rotate=False).summary["solutions"] == 1
 
 
+def test_a_word_for_each_border_edge_is_a_list_even_if_no_piece_shows_it():
+    designed = solve(board=rectangle(2, 1), design={"colors": 1}, border="a b c d e f")
+    assert designed.layers["border"]["label"].tolist() == list("abcdef")
+    assert 'shows "z" on 1 edge' in solve(**TWO, border="a e f g c z").summary["reason"]
+
+
 def test_a_turn_counts_steps_clockwise():
     assert solve(board=rectangle(1, 1), pieces=["abcd"], border=list("dabc")).layers["solutions"]["turn"].item() == 1
 
@@ -84,6 +90,8 @@ def test_no_solution_has_a_reason(keys, words):
         ({"pieces": None}, 'needs "pieces"'),
         ({"border": list("abcde")}, "5 labels, but the border has 6 edges"),
         ({"border": "free"}, "For a free border, remove"),
+        ({"border": False}, "For a free border, remove"),
+        ({"pieces": None, "design": {}, "border": "free"}, "free_border: true"),
         ({"border": "aefgc"}, "5 labels, but the border has 6 edges"),
         ({"pieces": ["abcd", "abc\0"]}, "control character"),
         ({"pairs": ["a", "b"]}, "2 labels, not 1"),
@@ -165,6 +173,7 @@ def test_the_time_limit_ends_the_integer_program():
         {"board": triangle(4), "design": {"colors": 6, "seed": 1}},
         {"board": triangle(3), "design": {"colors": 3}, "rotate": False},
         {"board": hexagon("hex", 2), "design": {"colors": 4}, "border": "no"},
+        {"board": rectangle(2, 2), "design": {"colors": 2}, "border": list("stuvwxyz")},
         {"board": rectangle(3, 3), "design": {"free_border": True}, "pairs": [["=1+1", "2"], ["-1", "+1"], ["A", "a"]]},
     ],
 )

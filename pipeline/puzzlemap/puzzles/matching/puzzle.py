@@ -52,7 +52,8 @@ class Matching:
     def labels(self) -> tuple[str, ...]:
         """Every label, mates side by side."""
         paired = (label for pair in self.spec.pairs for label in pair)
-        shown = (label for piece in self.pieces for label in piece.labels)
+        # Designed pieces add no label, and must not renumber those that they were designed with.
+        shown = () if self.spec.design else (label for piece in self.pieces for label in piece.labels)
         return tuple(dict.fromkeys([*paired, *self.colors, *shown, *self.border]))
 
     @cached_property
@@ -160,11 +161,14 @@ def _border(spec: MatchingSpec, sides: Sides, pieces: tuple[ListedPiece, ...]) -
         return ()
     if isinstance(border, str):
         shown = {label for piece in pieces for label in piece.labels}
-        if pieces and border not in shown and border.lower() in ("free", "none"):
-            raise InputError(f'"{border}" is on no piece. For a free border, remove this key.', key="border")
-        if border in shown or not set(labels_of(border)) <= shown:
+        if border not in shown and border.lower() in ("free", "none", "false"):
+            fix = "remove this key" + ', and add "free_border: true" to "design"' * bool(spec.design)
+            raise InputError(f'"{border}" is on no piece. For a free border, {fix}.', key="border")
+        listed = labels_of(border)  # a list may be written as a piece may be
+        word_for_each = len(listed) == edges < len(border)
+        if border in shown or not (word_for_each or set(listed) <= shown):
             return (border,) * edges
-        border = labels_of(border)  # a list, written as a piece may be
+        border = listed
     if len(border) != edges:
         rings = f" ({' + '.join(str(len(ring)) for ring in sides.rings[:12])}: outlines, then holes)"
         raise InputError(
