@@ -174,3 +174,27 @@ def test_any_given_picture_is_read_or_refused(picture, grid):
     except puzzlemap.InputError:
         return
     assert len(np.unique(puzzle.given)) == picture.count("D")
+
+
+def test_one_piece_drawn_too_large_is_named():
+    bent = box(0, 0, 2, 2) - box(1, 1, 2, 2)
+    with pytest.raises(puzzlemap.InputError, match=r"piece B .* 2 times too large"):
+        solve(board=rectangle(3, 2), pieces=sheet.layer([bent, box(0, 0, 2, 6)], piece=["A", "B"]))
+    truly_large = sheet.layer([bent, box(0, 0, 3, 4)], piece=["A", "B"])
+    assert "9 too many" in solve(board=rectangle(3, 2), pieces=truly_large).summary["reason"]
+
+
+def test_copies_drawn_under_one_name_get_a_notice():
+    pieces = sheet.layer([box(0, 0, 2, 1), box(3, 0, 5, 1)], piece=["D", "D"])
+    assert "Piece D is in parts" in solve(board=rectangle(2, 2), pieces=pieces).notices[0]
+
+
+def test_parity_points_to_a_rule_that_may_cause_it():
+    reason = solve(board=rectangle(3, 2), pieces={"L": ["xx", "x."]}, copies=2, rotate=False).summary["reason"]
+    assert reason.startswith("Parity")
+    assert '"rotate: false"' in reason
+
+
+def test_stop_after_may_not_cut_short_the_proof_of_a_card():
+    with pytest.raises(puzzlemap.InputError, match='"stop_after" does not go with "design"'):
+        solve(board=rectangle(2, 2), pieces="dominoes", copies=2, design={}, stop_after=1)

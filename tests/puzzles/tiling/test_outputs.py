@@ -96,3 +96,16 @@ def test_the_check_catches_a_wrong_search():
     puzzle.placements.angle[0] += np.pi / 2
     with pytest.raises(puzzlemap.CheckError, match="shape"):
         dissolved(puzzle, np.array([0]))
+
+
+def test_an_answer_key_has_solutions_when_none_is_drawn():
+    keys = {"board": rectangle(4, 2), "pieces": "dominoes", "copies": "any", "draw": 0}
+    result = solve(**keys, worksheet=True)
+    assert result.summary == solve(**keys).summary
+    assert result.layers["solutions"].empty
+    assert len(result.question.key[1].rows[0].frames) == result.summary["orbits"] == 4
+
+
+def test_a_headline_tells_counts_from_the_names_of_bare_cells():
+    result = solve(board=rectangle(3, 3), pieces="dominoes", copies=4, blocked={"one_of_each": [0, 4]})
+    assert result.headline.endswith("from 2 with 4 bare to 4 with 0 bare.")

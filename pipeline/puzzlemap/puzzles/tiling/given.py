@@ -11,6 +11,7 @@ import shapely
 from puzzlemap import limits
 from puzzlemap.errors import InputError, suggestion, under
 from puzzlemap.geometry.board import Board
+from puzzlemap.puzzles.common.wording import counted
 from puzzlemap.puzzles.tiling.lattice import Lattice
 from puzzlemap.puzzles.tiling.pieces import Piece
 from puzzlemap.puzzles.tiling.placements import Placements
@@ -176,5 +177,6 @@ def given_placements(
                 given += _placed(cells, number, piece, board, placements)
             count = Counter(placements.piece[given].tolist())[number]
             if piece.most is not None and count > piece.most:
-                raise InputError(f'piece {name} is given {count} times, but has {piece.most}. Raise its "copies".')
+                times = counted(count, "time")
+                raise InputError(f'piece {name} is given {times}, but has {piece.most}. Raise its "copies".')
     return tuple(given)

@@ -146,6 +146,11 @@ def _from_layer(source: PiecesFile, board: Board, lattice: Lattice | None, input
                 pieces.append(Piece(name, lattice, shape))
             else:
                 raise off_the_grid(name, outline, board)
+    if apart := [piece.name for piece in pieces if not piece.connected]:
+        inputs.notices.append(
+            f"Piece {apart[0]} is in parts that do not touch, and they move as one. "
+            'If they are copies, draw one and set "copies", or give each its own name.'
+        )
     return pieces
 
 
@@ -164,6 +169,22 @@ def require_scale(spec: TilingSpec, pieces: list[Piece], room: int) -> None:
             f"piece {pieces[0].name} has the area of {len(pieces[0].shape):,} cells, and all the pieces {scale**2} "
             f"times that of the board: they are drawn {scale} times too large. Draw them at the board's scale."
         )
+    if in_layer and area > room:
+        _require_largest_in_scale(pieces, area - room)
+
+
+def _require_largest_in_scale(pieces: list[Piece], excess: int) -> None:
+    """Refuse the largest piece if, shrunk, it lies on the grid, has the size of another, and takes away the excess."""
+    piece = max(pieces, key=lambda piece: len(piece.shape))
+    size = len(piece.shape) - excess
+    if piece.lattice and size > 1 and any(len(other.shape) == size for other in pieces):
+        scale = isqrt(len(piece.shape) // size)
+        shrunk = shapely.transform(piece.outline, lambda xy: xy / scale)
+        if size * scale**2 == len(piece.shape) and piece.lattice.shape_inside(shrunk):
+            raise InputError(
+                f"piece {piece.name} has the area of {len(piece.shape):,} cells, where {size:,} are left for it: "
+                f"it is drawn {scale} times too large. Draw it at the board's scale."
+            )
 
 
 def _read(spec: TilingSpec, board: Board, lattice: Lattice | None, inputs: Inputs) -> list[Piece]:

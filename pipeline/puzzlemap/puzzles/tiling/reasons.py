@@ -130,7 +130,7 @@ def _parity_reason(puzzle: Tiling, problem: Problem) -> str | None:
             darks, lights = int((problem.open & dark).sum()), int((problem.open & ~dark).sum())
             return (
                 f"Parity rules it out. Color the cells {how}: {darks:,} dark and {lights:,} light cells are to be "
-                "covered, but wherever the pieces lie, they cover other numbers."
+                f"covered, but wherever the pieces lie, they cover other numbers.{_rules(puzzle)}"
             )
     return None
 

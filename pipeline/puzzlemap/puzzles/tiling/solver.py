@@ -10,6 +10,7 @@ from puzzlemap import limits
 from puzzlemap.errors import CheckError
 from puzzlemap.puzzles.tiling.answers import Answers, Case, arrange
 from puzzlemap.puzzles.tiling.layers import lay_out
+from puzzlemap.puzzles.tiling.pages import KEY_FRAMES
 from puzzlemap.puzzles.tiling.puzzle import Tiling
 from puzzlemap.puzzles.tiling.reasons import area_reason, plain_reason, searched_reason
 from puzzlemap.result import Result
@@ -104,7 +105,8 @@ def _summary(puzzle: Tiling, cases: list[Case], answers: Answers, reason: str | 
 def solve(puzzle: Tiling, work: Work) -> Result:
     """Every tiling of the board, with its place in an orbit."""
     cells, draw = len(puzzle.board), puzzle.spec.draw
-    puzzle, cases, reason = count(puzzle, work, min(draw, DRAWN_CELLS // cells))
+    only_in_key = KEY_FRAMES if puzzle.spec.worksheet and not draw else 0
+    puzzle, cases, reason = count(puzzle, work, min(draw or only_in_key, DRAWN_CELLS // cells))
     drawn = min(draw, sum(case.tally.solutions for case in cases))
     fix = f'Set "draw" to {DRAWN_CELLS // cells:,} or less.'
     limits.require_at_most(drawn * cells, DRAWN_CELLS, "cells in the drawn solutions", fix, key="draw")
@@ -113,4 +115,8 @@ def solve(puzzle: Tiling, work: Work) -> Result:
     summary["complete"] &= not work.timed_out
     if summary["complete"] and len(answers) != drawn:
         raise CheckError(f"{drawn} solutions were counted, but only {len(answers)} could be listed.")
-    return lay_out(puzzle, cases, answers, summary)
+    result = lay_out(puzzle, cases, answers, summary)
+    if only_in_key:
+        key = arrange(cases, puzzle.setting.ranks, min(only_in_key, summary["solutions"]), cells)
+        result.question = lay_out(puzzle, cases, key, summary).question
+    return result

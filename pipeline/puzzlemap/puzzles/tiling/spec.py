@@ -168,9 +168,11 @@ class TilingSpec(PuzzleSpec):
     """Make a challenge card."""
 
     @model_validator(mode="after")
-    def _one_board_to_design(self) -> Self:
+    def _keys_that_go_with_design(self) -> Self:
         if self.design and self.blocked and self.blocked.one_of_each:
             raise invalid('a challenge card is for one board. List its bare cells in place of "one_of_each".', "design")
+        if self.design and self.stop_after:  # it would stop the search that proves the card
+            raise invalid('"stop_after" does not go with "design". Remove one of them.', "stop_after")
         return self
 
     def load(self, inputs: Inputs) -> Puzzle:

@@ -16,17 +16,17 @@ def headline(puzzle: Tiling, summary: dict[str, Any]) -> str:
         return f"There is no solution. {summary['reason']}" if complete else str(summary["reason"])
     if not complete:
         return f"The search stopped at {counted(solutions, 'solution')}; there may be more."
-    if puzzle.spec.design:
+    if puzzle.spec.design and puzzle.given:
         return f"With {counted(len(puzzle.given), 'piece')} given, exactly one solution remains."
     found = f"There {'is' if solutions == 1 else 'are'} {counted(solutions, 'solution')}"
     if puzzle.choices:
         counts, missing = summary["by_blocked"], len(puzzle.choices) - len(summary["by_blocked"])
         fewest, most = min(counts, key=counts.get), max(counts, key=counts.get)
-        least = f"none for {missing:,} of them" if missing else f"{counts[fewest]:,} for {fewest}"
+        least = f"none, for {missing:,} of them," if missing else f"{counts[fewest]:,} with {fewest} bare"
         combinations = counted(len(puzzle.choices), "combination")
         if not missing and counts[fewest] == counts[most]:
             return f"{found} over {combinations} of bare cells: {counts[most]:,} for each."
-        return f"{found} over {combinations} of bare cells: from {least} to {counts[most]:,} for {most}."
+        return f"{found} over {combinations} of bare cells: from {least} to {counts[most]:,} with {most} bare."
     if orbits is not None and orbits < solutions:
         return f"{found}, or {orbits:,} if those that the board's symmetries turn into each other count as one."
     return f"{found}."
