@@ -1,5 +1,7 @@
 """The `puzzlemap` command. Each command imports what it needs, so that `--help` answers at once."""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -80,4 +82,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wr
 
 
 def main() -> None:
+    # The libraries hold many lasting objects, and searching them for garbage, often and again at exit, takes seconds.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="puzzlemap")

@@ -3,6 +3,8 @@
 import logging
 import pickle
 import uuid
+import warnings
+import zlib
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -65,7 +67,9 @@ class ClusterPool:
         self._running: set[Any] = set()
         self.size = max(1, sum(client.nthreads().values()))
         # Submitted, not scattered: the scheduler can then make it again if the worker that holds it dies.
-        self._task = client.submit(bytes, pickle.dumps(task), pure=False)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            self._task = client.submit(bytes, zlib.compress(pickle.dumps(task), 1), pure=False)
 
     def submit(self, unit: Any, keep: int) -> Future[tuple[Found, bool]]:
         local: Future[tuple[Found, bool]] = Future()
@@ -121,7 +125,7 @@ def _raise_flag(search: str) -> None:
 
 @lru_cache(maxsize=2)
 def _unpickled(task: bytes) -> Task[Any]:
-    loaded: Task[Any] = pickle.loads(task)
+    loaded: Task[Any] = pickle.loads(zlib.decompress(task))
     return loaded
 
 

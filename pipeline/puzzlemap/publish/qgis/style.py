@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+import shapely
 from geopandas import GeoDataFrame
 
 from puzzlemap.options import PageOptions
@@ -49,7 +51,9 @@ class Look:
 
 def geometry_type(layer: GeoDataFrame) -> str:
     """Return the one type to declare. An empty layer needs one too, or QGIS gives it no CRS."""
-    types = set(layer.geom_type.dropna())
+    geometries = layer.geometry.to_numpy()
+    one_of_each = geometries[np.unique(shapely.get_type_id(geometries), return_index=True)[1]]
+    types = [geometry.geom_type for geometry in one_of_each if geometry is not None]
     return max(types, key=len) if types else str(layer.attrs.get("geometry_type", "MultiPolygon"))
 
 
