@@ -2,12 +2,17 @@
 
 import logging
 import pickle
+import threading
+import time
 import uuid
 import warnings
 import zlib
+from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -16,7 +21,11 @@ from puzzlemap.errors import InputError, PuzzleError
 from puzzlemap.release import build_id
 from puzzlemap.search.work import Found, Stop, Task
 
+Outcome = tuple[Found, bool]
+
 CONNECT_SECONDS = 10
+BATCH_SECONDS = 1.0  # Dask spends about 10 ms on each task, so short units travel together
+BATCHES_AHEAD = 3  # for each thread
 SAME_EVERYWHERE = "Install the same puzzlemap on every machine, and restart the scheduler and workers."
 
 
@@ -64,43 +73,61 @@ class ClusterPool:
     def __init__(self, client: Any, task: Task[Any]) -> None:
         self._client = client
         self._search = uuid.uuid4().hex
+        self._waiting: deque[tuple[Future[Outcome], tuple[Any, int]]] = deque()
         self._running: set[Any] = set()
+        self._lock = threading.Lock()
+        self._batch = 1
         self.size = max(1, sum(client.nthreads().values()))
         # Submitted, not scattered: the scheduler can then make it again if the worker that holds it dies.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             self._task = client.submit(bytes, zlib.compress(pickle.dumps(task), 1), pure=False)
 
-    def submit(self, unit: Any, keep: int) -> Future[tuple[Found, bool]]:
-        local: Future[tuple[Found, bool]] = Future()
-
-        def relay(remote: Any) -> None:
-            try:
-                if outcome := remote.result():
-                    local.set_result(outcome)
-                else:
-                    local.cancel()
-            except PuzzleError as error:
-                local.set_exception(error)
-            except BaseException as error:  # a lost scheduler cancels its futures
-                message = f"the cluster failed ({error!r}). The same command carries on from the finished parts."
-                local.set_exception(PuzzleError(message))
-            self._running.discard(remote)
-
-        arguments = (build_id(), self._search, self._task, pickle.dumps(unit), keep)
-        remote = self._client.submit(_run_unit, *arguments, pure=False)
-        self._running.add(remote)
-        remote.add_done_callback(relay)
+    def submit(self, unit: Any, keep: int) -> Future[Outcome]:
+        local: Future[Outcome] = Future()
+        self._waiting.append((local, (unit, keep)))
+        self._send()
         return local
 
+    def _send(self) -> None:
+        with self._lock:
+            while self._waiting and len(self._running) < BATCHES_AHEAD * self.size:
+                # Batches shrink towards the end, so that the workers finish together.
+                count = max(1, min(self._batch, len(self._waiting) // (2 * self.size)))
+                futures, units = zip(*(self._waiting.popleft() for _ in range(count)), strict=True)
+                arguments = (build_id(), self._search, self._task, pickle.dumps(units))
+                remote = self._client.submit(_run_units, *arguments, pure=False)
+                self._running.add(remote)
+                remote.add_done_callback(partial(self._relay, futures))
+
+    def _relay(self, futures: Sequence[Future[Outcome]], remote: Any) -> None:
+        self._running.discard(remote)
+        try:
+            outcomes, seconds = remote.result()
+            self._batch = min(2 * self._batch, round(BATCH_SECONDS * len(futures) / (seconds + 1e-6))) or 1
+            self._send()
+        except BaseException as error:  # a lost scheduler cancels its futures
+            message = f"the cluster failed ({error!r}). The same command carries on from the finished parts."
+            for future in futures:
+                future.set_exception(error if isinstance(error, PuzzleError) else PuzzleError(message))
+            return
+        for future, outcome in zip_longest(futures, outcomes):
+            if outcome:
+                future.set_result(outcome)
+            else:
+                future.cancel()
+
     def stop(self) -> None:
-        if self._client.status == "running":
+        with self._lock:
+            while self._waiting:
+                self._waiting.pop()[0].cancel()
+        if self._running and self._client.status == "running":
             with suppress(OSError):
                 self._client.run(_raise_flag, self._search, on_error="ignore")
 
     def close(self) -> None:
+        self.stop()
         if running := list(self._running):
-            self.stop()
             with suppress(OSError):
                 self._client.cancel(running)
 
@@ -129,9 +156,9 @@ def _unpickled(task: bytes) -> Task[Any]:
     return loaded
 
 
-def _run_unit(build: str, search: str, task: bytes, unit: bytes, keep: int) -> tuple[Found, bool] | None:
+def _run_units(build: str, search: str, task: bytes, units: bytes) -> tuple[list[Outcome], float]:
+    """Return the outcomes of the units that began before a stop, and the seconds that they took."""
     _require_build("a worker that joined later", build_id(), build)
-    flag = _flag(search)
-    if flag[0]:
-        return None
-    return _unpickled(task)(pickle.loads(unit), keep, flag), not flag[0]
+    flag, run, start = _flag(search), _unpickled(task), time.monotonic()
+    outcomes = [(run(unit, keep, flag), not flag[0]) for unit, keep in pickle.loads(units) if not flag[0]]
+    return outcomes, time.monotonic() - start
