@@ -32,7 +32,7 @@ def save_sheet(name, pictures, columns, width=1800, gap=16):
     sheet = Image.new("RGB", (width, down * len(tiles) // columns), "white")
     for number, tile in enumerate(tiles):
         sheet.paste(tile, (number % columns * across + gap // 2, number // columns * down + gap // 2))
-    sheet.quantize(method=Image.Quantize.FASTOCTREE).save(HERE / name, optimize=True)
+    sheet.save(HERE / name, optimize=True)
 
 
 with TemporaryDirectory() as folder:
