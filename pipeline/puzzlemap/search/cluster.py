@@ -19,9 +19,7 @@ import numpy as np
 
 from puzzlemap.errors import InputError, PuzzleError
 from puzzlemap.release import build_id
-from puzzlemap.search.work import Found, Stop, Task
-
-Outcome = tuple[Found, bool]
+from puzzlemap.search.work import Outcome, Stop, Task
 
 CONNECT_SECONDS = 10
 BATCH_SECONDS = 1.0  # Dask spends about 10 ms on each task, so short units travel together

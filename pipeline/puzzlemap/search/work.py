@@ -27,6 +27,9 @@ Stop = NDArray[np.uint8]
 Found = tuple[NDArray[Any], ...]
 """What one unit found: plain numeric arrays, so that a checkpoint can hold them without pickling."""
 
+Outcome = tuple[Found, bool]
+"""What a unit found, and whether it ran to its end."""
+
 Task = Callable[[U, int, Stop], Found]
 """task(unit, keep, stop). It must pickle: a module's function, or a `functools.partial` of one over arrays."""
 
@@ -36,11 +39,11 @@ UNITS_AHEAD = 64
 
 
 class Pool(Protocol):
-    """Runs the units of one search. Each future gives what was found, and whether the unit ran to its end."""
+    """Runs the units of one search."""
 
     size: int
 
-    def submit(self, unit: Any, keep: int) -> Future[tuple[Found, bool]]: ...
+    def submit(self, unit: Any, keep: int) -> Future[Outcome]: ...
 
     def stop(self) -> None:
         """Ask the running units to return, and drop the waiting ones."""
@@ -86,10 +89,10 @@ class Work:
             advance = stack.enter_context(self.progress.bar(label, len(units)))
             pool = stack.enter_context(closing(self.cluster(task) if self.cluster else Threads(task, self.workers)))
 
-            def start(index: int) -> Future[tuple[Found, bool]]:
+            def start(index: int) -> Future[Outcome]:
                 wanted = keep()
                 if saved and (found := saved.get(index, wanted)) is not None:
-                    future: Future[tuple[Found, bool]] = Future()
+                    future: Future[Outcome] = Future()
                     future.set_result((found, True))
                     advance(resumed=True)
                     return future
@@ -97,7 +100,7 @@ class Work:
                 future.add_done_callback(lambda done: finish(index, wanted, done))
                 return future
 
-            def finish(index: int, wanted: int, done: Future[tuple[Found, bool]]) -> None:
+            def finish(index: int, wanted: int, done: Future[Outcome]) -> None:
                 if not done.cancelled() and not done.exception() and done.result()[1]:
                     advance()
                     if saved:
@@ -105,7 +108,7 @@ class Work:
 
             if self.checkpoint:
                 stack.callback(self.checkpoint.flush)
-            running: deque[Future[tuple[Found, bool]]] = deque()
+            running: deque[Future[Outcome]] = deque()
             started, stopping = 0, False
             while running or started < len(units):
                 if not stopping and self.seconds_left() <= 0:

@@ -142,7 +142,7 @@ class HomeSpec(Section):
         with naming(self.file):
             _require_few(len(board))
             column = find_column(board.cells, "colour") or find_column(board.cells, "color", required=True) or ""
-            colors = [unicodedata.normalize("NFC", color) for color in column_texts(board.cells, column)]
+            colors = column_texts(board.cells, column)
             if "" in colors:
                 raise InputError(f'{_square_at(board, colors.index(""))} has no value in "{column}". Fill it in.')
             places, east = _grid_places(board)
